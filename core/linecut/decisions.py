@@ -24,7 +24,7 @@ def _punched_on(source: Source) -> str | None:
     return source.punch_in.character if source.punch_in else None
 
 
-def footage_of(takes: Iterable[Take]) -> dict[str, str]:
+def takes_by_file(takes: Iterable[Take]) -> dict[str, str]:
     """The id of the take that each file is in, by fingerprint."""
     return {
         source.media.fingerprint: take.id for take in takes for source in take.cameras or [take.microphones[0].source]
@@ -32,9 +32,9 @@ def footage_of(takes: Iterable[Take]) -> dict[str, str]:
 
 
 def _own_files(takes: Sequence[Take]) -> dict[str, str]:
-    """As `footage_of`, but takes that share a camera file are told apart by their sound files."""
-    users = Counter(file for take in takes for file in footage_of([take]))
-    files = {file: take for file, take in footage_of(takes).items() if users[file] == 1}
+    """As `takes_by_file`, but takes that share a camera file are told apart by their sound files."""
+    users = Counter(file for take in takes for file in takes_by_file([take]))
+    files = {file: take for file, take in takes_by_file(takes).items() if users[file] == 1}
     return {take.microphones[0].source.media.fingerprint: take.id for take in takes if take.microphones} | files
 
 
@@ -179,7 +179,7 @@ class Decisions:
 
     def choices(self, scene: Scene, finder: Finder | None = None) -> Choices:
         """Those that bear on the scene."""
-        footage, lines = footage_of(scene.takes), {line.id for line in scene.lines}
+        footage, lines = takes_by_file(scene.takes), {line.id for line in scene.lines}
         finder = finder or Finder(scene.readings if self.pins or self.bans else ())
         paces = [pace for pace in self.paces if pace.footage in footage and pace.line in lines]
         pinned = frozenset({reading.line: reading.id for reading in marked(scene, self.pins, finder)}.values())
@@ -194,7 +194,7 @@ class Decisions:
 
     def with_choices(self, scene: Scene, choices: Choices, finder: Finder | None = None) -> Self:
         """These decisions, with `choices` in place of those that bore on the scene."""
-        footage, lines = footage_of(scene.takes), {line.id for line in scene.lines}
+        footage, lines = takes_by_file(scene.takes), {line.id for line in scene.lines}
         finder = finder or Finder(scene.readings)
 
         def marks(old: tuple[Mark, ...], ids: frozenset[str]) -> tuple[Mark, ...]:
@@ -217,7 +217,7 @@ class Decisions:
 
     def without_corrections(self, scene: Scene) -> Self:
         """These decisions, less every correction, name and rewritten line of the scene's footage."""
-        files = {source_of(each).media.fingerprint for each in scene.readings} | footage_of(scene.takes).keys()
+        files = {source_of(each).media.fingerprint for each in scene.readings} | takes_by_file(scene.takes).keys()
         return replace(
             self,
             corrections=tuple(each for each in self.corrections if each.at.fingerprint not in files),
@@ -226,12 +226,12 @@ class Decisions:
         )
 
     def rewrites_of(self, takes: Iterable[Take]) -> tuple[Rewrite, ...]:
-        footage = footage_of(takes).keys()
+        footage = takes_by_file(takes).keys()
         return tuple(each for each in self.rewrites if not footage.isdisjoint(each.footage))
 
     def cuts_of(self, scene: Scene) -> dict[str, Cut]:
         """By name, oldest first."""
-        footage, lines = footage_of(scene.takes).keys(), {line.id for line in scene.lines}
+        footage, lines = takes_by_file(scene.takes).keys(), {line.id for line in scene.lines}
         return {
             cut.name: cut for cut in self.cuts if not footage.isdisjoint(cut.footage) and lines.intersection(cut.lines)
         }

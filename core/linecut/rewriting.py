@@ -8,7 +8,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from linecut.cache import digest
-from linecut.decisions import Anchor, Rewrite, footage_of
+from linecut.decisions import Anchor, Rewrite, takes_by_file
 from linecut.errors import LinecutError
 from linecut.footage import Take
 from linecut.scene import Reading, Scene, Surroundings, Word
@@ -22,7 +22,7 @@ def rewrite_of(scene: Scene, line: str, **changes: str | bool) -> Rewrite:
     """A change to the line with that id. The keywords are fields of Rewrite."""
     if any(not str(changes[key]).strip() for key in ("speaker", "text") if key in changes):
         raise LinecutError("A line needs a speaker and some words. To leave it out of the cut, omit it.")
-    return Rewrite(tuple(footage_of(scene.takes)), line, **changes)  # type: ignore[arg-type]
+    return Rewrite(tuple(takes_by_file(scene.takes)), line, **changes)  # type: ignore[arg-type]
 
 
 def promotion(scene: Scene, take: Take, aside: Word, speaker: str, text: str) -> Rewrite:

@@ -7,7 +7,7 @@ import msgspec
 
 from linecut.cutting.choices import Choices
 from linecut.cutting.cutter import Cutter
-from linecut.decisions import Cut, Decisions, Mark, footage_of, marked
+from linecut.decisions import Cut, Decisions, Mark, marked, takes_by_file
 from linecut.edit import Edit
 from linecut.errors import LinecutError
 from linecut.idioms.styles import Style, load_style
@@ -29,7 +29,7 @@ def cut_of(
 ) -> Cut:
     return Cut(
         name,
-        tuple(footage_of(scene.takes)),
+        tuple(takes_by_file(scene.takes)),
         tuple(line.id for line in scene.lines),
         msgspec.json.decode(msgspec.json.encode(style)),
         tuple(Mark.of(scene, reading) for reading in shown if reading),
