@@ -11,6 +11,7 @@ import msgspec
 import numpy as np
 
 from linecut.files import write_bytes
+from linecut.stored import from_text
 
 T = TypeVar("T")
 
@@ -29,7 +30,7 @@ def _from_plain(kind: type, value: Any) -> Any:
     if (get_origin(kind) or kind) is np.ndarray:
         dtype, shape, data = value
         return np.frombuffer(data, dtype).reshape(shape)
-    return kind(value)
+    return from_text(kind, value)
 
 
 def digest(*values: Any) -> str:
@@ -48,8 +49,9 @@ class Entry(Generic[T]):
     def load(self) -> T | None:
         """The result, or None if it is absent or damaged."""
         try:
-            return msgspec.msgpack.decode(self.path.read_bytes(), type=self.kind, dec_hook=_from_plain)
-        except (OSError, msgspec.DecodeError):
+            data = self.path.read_bytes() if self.path.is_file() else b""  # a pipe or a device may never end
+            return msgspec.msgpack.decode(data, type=self.kind, dec_hook=_from_plain)
+        except (OSError, msgspec.DecodeError, UnicodeDecodeError, RecursionError):
             return None
 
     def save(self, value: T) -> T:

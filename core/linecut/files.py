@@ -17,6 +17,8 @@ _ENCODINGS = (  # those that Windows and macOS editors save
 
 def read_bytes(path: Path, *, limit_mb: int) -> bytes:
     try:
+        if path.exists() and not (path.is_file() or path.is_dir()):  # reading a pipe or a device may never end
+            raise LinecutError(f"{path} is not a file.")
         with path.open("rb") as file:
             data = file.read(limit_mb * MEGABYTE + 1)
     except OSError as error:

@@ -15,6 +15,7 @@ from linecut.decisions import VERSION, Decisions
 from linecut.edit import Format
 from linecut.errors import LinecutError
 from linecut.files import read_bytes, write_bytes
+from linecut.stored import from_text, sensible
 
 if TYPE_CHECKING:
     from linecut.exports import ExportOptions
@@ -101,8 +102,8 @@ class Project:
         try:
             if msgspec.json.decode(data, type=_Versioned).version > version:
                 raise LinecutError(f"{path} was saved by a newer linecut: upgrade to open it.")
-            return msgspec.json.decode(data, type=kind, dec_hook=lambda kind, text: kind(text))
-        except (msgspec.DecodeError, UnicodeDecodeError, RecursionError, ZeroDivisionError) as error:
+            return sensible(msgspec.json.decode(data, type=kind, dec_hook=from_text))
+        except (msgspec.DecodeError, ValueError, RecursionError) as error:
             raise LinecutError(f"{path} is damaged ({error}): mend it, or move it away.") from error
 
     def write(self, name: str, make: Callable[[], T]) -> T:
