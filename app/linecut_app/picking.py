@@ -14,6 +14,7 @@ from linecut.errors import LinecutError
 
 if TYPE_CHECKING:
     from linecut.footage import Take
+    from linecut.idioms.styles import Style
     from linecut.scene import Reading, Scene
 
 
@@ -155,10 +156,16 @@ def style_options(command: Callable[..., Any]) -> Callable[..., Any]:
     @click.option("--alpha", type=float, help="The share kept, at a cut, of the silence before the incoming line.")
     @click.option("--beta", type=float, help="The share kept of the silence after the outgoing line.")
     @wraps(command)
-    def with_style(style: str | None, idiom: tuple[str, ...], **given: Any) -> Any:
-        from linecut.idioms.styles import style_from_options
-
-        tempo = {key: value for key in ("alpha", "beta") if (value := given.pop(key)) is not None}
-        return command(style=replace(style_from_options(style, idiom), **tempo), **given)
+    def with_style(
+        style: str | None, idiom: tuple[str, ...], alpha: float | None, beta: float | None, **rest: Any
+    ) -> Any:
+        return command(style=style_asked(style, idiom, alpha, beta), **rest)
 
     return with_style
+
+
+def style_asked(style: str | None, idiom: tuple[str, ...], alpha: float | None, beta: float | None) -> "Style":
+    from linecut.idioms.styles import style_from_options
+
+    tempo: dict[str, Any] = {key: value for key, value in (("alpha", alpha), ("beta", beta)) if value is not None}
+    return replace(style_from_options(style, idiom), **tempo)

@@ -1,22 +1,19 @@
 """linecut cut"""
 
 from dataclasses import astuple
-from fractions import Fraction
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
-import linecut
 from linecut.cutting.names import angle_name
 from linecut.edit import Edit, Event, PictureEvent
-from linecut.exports import ExportOptions, Host, check_output, export
+from linecut.exports import export
 from linecut.scene import SIZE_NAMES
 from linecut.timelines.layout import sound_track_name
-from linecut_app.job import PATH, Job, job_arguments
-from linecut_app.picking import Wishes, choosing_options, style_options
+from linecut_app.cut_options import Order, cut_options
+from linecut_app.job import Job, job_arguments
+from linecut_app.picking import style_options
 from linecut_app.terminal import json_option, note, print_json, print_table, progress_bar, shortened
-from linecut_app.timeline_options import host_option, lines_option, output_option, rate_option, size_option
 
 if TYPE_CHECKING:
     from linecut.idioms.styles import Style
@@ -25,96 +22,27 @@ if TYPE_CHECKING:
 @click.command()
 @job_arguments
 @style_options
-@choosing_options
-@output_option
-@host_option
-@click.option(
-    "--from", "changed", type=PATH, metavar="TIMELINE", help="Keep your changes in this cut; re-cut the rest."
-)
-@lines_option
-@rate_option
-@size_option
-@click.option("--drop-frame/--non-drop-frame", default=None, help="The timeline's timecode. By default, the footage's.")
-@click.option(
-    "--alternates",
-    type=click.IntRange(0, 99),
-    default=0,
-    metavar="N",
-    help="Lay up to N other readings above each line, disabled.",
-)
-@click.option(
-    "--variation",
-    type=click.IntRange(1, 20),
-    default=1,
-    metavar="N",
-    help="The Nth of the cuts that `linecut explain` offers.",
-)
-@click.option("--lut", type=PATH, metavar="FILE", help="A .cube viewing LUT for the MP4.")
+@cut_options
 @json_option
-def cut(
-    job: Job,
-    style: "Style",
-    wishes: Wishes,
-    outputs: tuple[Path, ...],
-    host: Host,
-    changed: Path | None,
-    lines: range | None,
-    rate: Fraction | None,
-    size: tuple[int, int] | None,
-    drop_frame: bool | None,
-    alternates: int,
-    variation: int,
-    lut: Path | None,
-    as_json: bool,
-) -> None:
+def cut(job: Job, style: "Style", order: Order, as_json: bool) -> None:
     """Cut the scene, and write it as timelines or a movie."""
-    if lines and not changed:
-        raise linecut.LinecutError("--lines needs --from, to name the timeline that the other lines are kept from.")
-    if changed and (variation > 1 or drop_frame is not None):
-        raise linecut.LinecutError(
-            "--from keeps that timeline's cut and timecode, so leave out --variation and --drop-frame."
-        )
-    for path in outputs:
-        check_output(path, keep=[*job.media, *job.bins, *filter(None, [changed])])
-    from linecut.roundtrip import footage_of, recut, remember
+    order.check(job)
+    scenes = job.scenes()
+    edit = order.edit(job, scenes, style)
+    note(*edit.notes if order.changed else ())
+    if order.outputs:
+        from linecut.roundtrip import remember
 
-    scenes, decisions = job.scenes(), job.project.decisions()
-    choices = []
-    for scene in scenes:
-        if (saved := decisions.choices(scene)) != linecut.Choices():
-            note(f"Using the choices saved for {scene.heading or 'the scene'}; `linecut choose` lists them.")
-        choices.append(wishes.over(saved, scene, scenes))
-    if changed:
-        timeline = linecut.read_timeline(changed, rate=rate, size=size, known=footage_of(scenes))
-        edit = recut(scenes, timeline, style, choices, lines, project=job.project, alternates=alternates)
-    else:
-        form = job.format_for(scenes, rate=rate, size=size, drop_frame=drop_frame)
-        cutters = zip((linecut.Cutter(scene, form) for scene in scenes), choices, strict=True)
-        edits = [each.cut(style, _varied(each, style, own, variation), alternates=alternates) for each, own in cutters]
-        edit = job.joined(edits)
-
-    note(*edit.notes if changed else ())
-    for path in outputs:
-        check_output(path, keep=[media.path for media in footage_of(scenes)])
-    for path in outputs:
+        order.check(job, scenes)
+        remember(job.project, edit)  # first, so that no timeline is ever without it
+    for path in order.outputs:
         with progress_bar("Rendering") as progress:
-            export(edit, path, ExportOptions(host, lut, progress, job.options.takes.clips, warn=note))
-    if outputs:
-        remember(job.project, edit)
+            export(edit, path, order.export_options(job, progress, warn=note))
     if as_json:
         print_json(_facts(edit))
     else:
         _print_cut(edit)
-    note(*() if changed else edit.notes, *(f"Wrote {path}" for path in outputs))
-
-
-def _varied(cutter: "linecut.Cutter", style: "Style", choices: "linecut.Choices", variation: int) -> "linecut.Choices":
-    if variation == 1:
-        return choices
-    offered = cutter.variations(style, choices, count=variation)
-    if len(offered) < variation:
-        raise linecut.LinecutError(f"{cutter.scene.heading} has only {len(offered)} cuts that really differ.")
-    return offered[variation - 1].choices
+    note(*() if order.changed else edit.notes, *(f"Wrote {path}" for path in order.outputs))
 
 
 def _facts(edit: Edit) -> dict[str, Any]:
