@@ -1,7 +1,11 @@
 """Results that can be computed again, kept in a folder, one file each."""
 
 import hashlib
-from collections.abc import Callable
+import os
+import time
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from pathlib import Path
@@ -10,10 +14,13 @@ from typing import Any, Generic, TypeVar, get_origin
 import msgspec
 import numpy as np
 
-from linecut.files import write_bytes
+from linecut.files import DAY, write_bytes
 from linecut.stored import from_text
 
 T = TypeVar("T")
+
+_SEALED = b"\xc1"  # the one byte that MessagePack never begins with
+_LONGEST_WAIT = 240  # seconds; less than a worker is given before it is taken to hang
 
 
 def _to_plain(value: Any) -> Any:
@@ -49,18 +56,56 @@ class Entry(Generic[T]):
     def load(self) -> T | None:
         """The result, or None if it is absent or damaged."""
         try:
-            data = self.path.read_bytes() if self.path.is_file() else b""  # a pipe or a device may never end
-            return msgspec.msgpack.decode(data, type=self.kind, dec_hook=_from_plain)
+            facts = self.path.stat()
+            data = _unsealed(self.path.read_bytes() if self.path.is_file() else b"")  # a pipe or a device may never end
+            value = msgspec.msgpack.decode(data, type=self.kind, dec_hook=_from_plain)
         except (OSError, msgspec.DecodeError, UnicodeDecodeError, RecursionError):
             return None
+        if time.time() - facts.st_atime > DAY:  # tidying goes by the last use, which many disks do not record
+            with suppress(OSError):
+                os.utime(self.path, ns=(time.time_ns(), facts.st_mtime_ns))
+        return value
 
     def save(self, value: T) -> T:
-        write_bytes(self.path, msgspec.msgpack.encode(value, enc_hook=_to_plain))
+        data = msgspec.msgpack.encode(value, enc_hook=_to_plain)
+        write_bytes(self.path, _seal(data) + data)
         return value
 
     def get(self, compute: Callable[[], T]) -> T:
-        value = self.load()
-        return self.save(compute()) if value is None else value
+        """The result. If another linecut is computing it now, this one waits for that."""
+        if (value := self.load()) is not None:
+            return value
+        with self._turn():
+            value = self.load()
+            return self.save(compute()) if value is None else value
+
+    @contextmanager
+    def _turn(self) -> Iterator[None]:
+        """The lock only saves work, so one that cannot be had is done without. It dies with its process."""
+        from filelock import FileLock
+
+        file = self.path.with_name(f".{self.path.name}.lock")
+        with ExitStack() as held:
+            with suppress(OSError):
+                held.enter_context(FileLock(file, timeout=_LONGEST_WAIT))
+            try:
+                yield
+            finally:
+                held.close()
+                with suppress(OSError):
+                    file.unlink()
+
+
+def _seal(data: bytes | memoryview) -> bytes:
+    return _SEALED + zlib.crc32(data).to_bytes(4)
+
+
+def _unsealed(stored: bytes) -> bytes | memoryview:
+    """Nothing, if the checksum differs: a changed byte in a number would still decode. Older entries have none."""
+    if not stored.startswith(_SEALED):
+        return stored
+    seal, data = stored[:5], memoryview(stored)[5:]
+    return data if seal == _seal(data) else b""
 
 
 @dataclass(frozen=True)

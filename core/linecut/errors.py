@@ -7,3 +7,7 @@ class LinecutError(Exception):
 
 class ModelError(LinecutError):
     """A model cannot be had. No take is to blame, so analysis stops."""
+
+
+class WriteError(LinecutError):
+    """A file cannot be written, as when the disk is full. No take is to blame, so analysis stops."""

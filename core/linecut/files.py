@@ -1,14 +1,22 @@
 """Reading users' text files, and writing files so that a crash leaves the old one whole."""
 
 import os
+import platform
+import re
+import shutil
+import time
 import uuid
+import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from functools import cache
 from pathlib import Path
 
-from linecut.errors import LinecutError
+from linecut.errors import LinecutError, WriteError
 
 MEGABYTE = 1 << 20
+DAY = 86400  # seconds
+_SCRATCH = ".linecut-"
 _ENCODINGS = (  # those that Windows and macOS editors save
     *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "mac-roman"),
     *("cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256", "cp932", "cp949", "gb18030", "big5"),
@@ -41,21 +49,61 @@ def read_text(path: Path, *, limit_mb: int) -> str:
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
-    """A scratch file with the same extension, which becomes `path` only if the block finishes."""
-    scratch = path.with_name(f".{uuid.uuid4().hex}{path.suffix}")
+    """A scratch file with the same extension, which becomes `path` only if the block finishes.
+
+    Where nothing is at `path` yet, the block may make a folder of files instead.
+    """
+    scratch = path.with_name(f"{_scratch_prefix()}{os.getpid()}-{uuid.uuid4().hex[:8]}{path.suffix}")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
+        _clear_once(path.parent)
         try:
             yield scratch
-            with scratch.open("r+b") as file:
-                os.fsync(file.fileno())
+            for file in scratch.iterdir() if scratch.is_dir() else [scratch]:
+                _flush(file, os.O_RDWR)
             scratch.replace(path)
         finally:
-            scratch.unlink(missing_ok=True)
+            _remove(scratch)
     except OSError as error:
-        raise LinecutError(f"Cannot write {path}: {error.strerror}.") from error
+        raise WriteError(f"Cannot write {path}: {error.strerror}.") from error
+    with suppress(OSError):  # the new name outlasts a power cut; Windows and some shares cannot flush a folder
+        _flush(path.parent, os.O_RDONLY)
 
 
 def write_bytes(path: Path, data: bytes) -> None:
     with replacing(path) as scratch:
         scratch.write_bytes(data)
+
+
+def clear_scratch(folder: Path) -> None:
+    """Remove what a killed linecut was writing there: this machine's at once, and any other's after a day."""
+    for scratch in folder.glob(f"{_SCRATCH}*"):
+        with suppress(OSError):
+            if named := re.fullmatch(rf"({re.escape(_SCRATCH)}\w{{8}}-)(\d{{1,9}})-\w{{8}}(\.\w+)?", scratch.name):
+                import psutil
+
+                orphan = named[1] == _scratch_prefix() and not psutil.pid_exists(int(named[2]))
+                if orphan or time.time() - scratch.lstat().st_mtime > DAY:
+                    _remove(scratch)
+
+
+_clear_once = cache(clear_scratch)  # a folder of the cache takes thousands of writes
+
+
+def _scratch_prefix() -> str:
+    return f"{_SCRATCH}{zlib.crc32(platform.node().encode()):08x}-"
+
+
+def _flush(path: Path, mode: int) -> None:
+    handle = os.open(path, mode)
+    try:
+        os.fsync(handle)
+    finally:
+        os.close(handle)
+
+
+def _remove(scratch: Path) -> None:
+    if scratch.is_dir() and not scratch.is_symlink():
+        shutil.rmtree(scratch)
+    else:
+        scratch.unlink(missing_ok=True)

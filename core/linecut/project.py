@@ -13,9 +13,10 @@ from linecut.analysis.options import AnalysisOptions, Progress
 from linecut.cache import Cache, digest
 from linecut.decisions import VERSION, Decisions
 from linecut.edit import Format
-from linecut.errors import LinecutError
+from linecut.errors import LinecutError, WriteError
 from linecut.files import read_bytes, write_bytes
 from linecut.stored import from_text, sensible
+from linecut.tidying import tidy
 
 if TYPE_CHECKING:
     from linecut.exports import ExportOptions
@@ -24,6 +25,7 @@ T = TypeVar("T")
 
 SOURCES_VERSION = 1
 REMEMBERED = 200
+_LONGEST_WAIT = 60  # seconds
 
 
 class _Versioned(msgspec.Struct):
@@ -66,6 +68,7 @@ class Project:
             self.cache.folder.mkdir(parents=True, exist_ok=True)
         except OSError as error:
             raise LinecutError(f"Cannot use {self.folder} as the project folder: {error.strerror}.") from error
+        tidy(self.cache.folder)
 
     def decisions(self) -> Decisions:
         return replace(self.read("decisions", Decisions, VERSION), version=VERSION)
@@ -108,13 +111,17 @@ class Project:
 
     def write(self, name: str, make: Callable[[], T]) -> T:
         """Save what `make` gives. It runs under the file's lock, so it may read the file and change it."""
-        from filelock import FileLock
+        from filelock import FileLock, Timeout
 
         path = self.folder / f"{name}.json"
         try:
-            with FileLock(path.with_suffix(".lock")):
+            with FileLock(path.with_suffix(".lock"), timeout=_LONGEST_WAIT):
                 value = make()
                 write_bytes(path, msgspec.json.format(msgspec.json.encode(value, enc_hook=str)))
+        except Timeout as error:
+            raise WriteError(
+                f"Cannot write {path}: end the other linecut that is stuck saving it."
+            ) from error
         except OSError as error:
-            raise LinecutError(f"Cannot write {path}: {error.strerror}.") from error
+            raise WriteError(f"Cannot write {path}: {error.strerror}.") from error
         return value
