@@ -1,6 +1,5 @@
 """The window."""
 
-import signal
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -23,6 +22,7 @@ from linecut_app.panel.application import application
 from linecut_app.panel.controls import across, button, counted, down, label
 from linecut_app.panel.models.running import Runner
 from linecut_app.panel.player.widget import Player
+from linecut_app.stopping import die_on_signals
 
 SIZES = (*ASPECTS.values(), (1280, 720), (960, 540), (640, 360), (3840, 2160))
 FOLLOW_MS = 100
@@ -121,6 +121,6 @@ class BoothWindow(QWidget):
 def run(project: Project, setup: Setup, endpoint: Endpoint | None = None) -> int:
     app = application()
     window = BoothWindow(project, setup, endpoint)
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    die_on_signals()
     window.show()
     return app.exec()

@@ -2,7 +2,6 @@
 
 import gc
 import os
-import signal
 import sys
 import traceback
 from collections.abc import Callable
@@ -19,6 +18,7 @@ from linecut_app.panel.models.running import sentence
 from linecut_app.panel.models.watching import Change
 from linecut_app.panel.theme import apply_theme
 from linecut_app.panel.window import Window
+from linecut_app.stopping import die_on_signals
 
 
 def application() -> QApplication:
@@ -56,7 +56,7 @@ def run(project: Project, begin: Callable[[Desk], object]) -> int:
         window.desk.session.complain(sentence(error))
 
     sys.excepthook = report  # without which PyQt5 aborts
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    die_on_signals()
     window.desk.session.attempt(begin, window.desk)
     window.show()
     return app.exec()
