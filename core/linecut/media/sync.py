@@ -10,9 +10,9 @@ from itertools import pairwise
 
 import numpy as np
 
-from linecut.cache import Cache
+from linecut.cache import Cache, Entry
 from linecut.footage import Media
-from linecut.media.envelopes import alike_throughout, likely_pairs, outline
+from linecut.media.envelopes import Resemblances, alike_throughout, outline, resemblances
 from linecut.media.recordings import Link, Links, Recording, has_set_timecode
 from linecut.media.survey import ENVELOPE_RATE, Envelopes
 from linecut.media.waveforms import match_waveforms
@@ -37,9 +37,11 @@ class Compared:
 def find_links(
     recordings: Sequence[Recording], envelopes: Callable[[Media], Envelopes], cache: Cache, version: int
 ) -> Links:
-    audible = [each for each in recordings if each.eventful]
+    audible = {each.id: each for each in recordings if each.eventful}
     outlines = {
-        each: outline(envelopes(each.clearest.media).levels[each.clearest.channel]) for each in audible if each.clearest
+        id: outline(envelopes(each.clearest.media).levels[each.clearest.channel])
+        for id, each in audible.items()
+        if each.clearest
     }
 
     def compare(first: Recording, second: Recording, offset: float) -> Compared:
@@ -48,7 +50,7 @@ def find_links(
 
     links = [
         link
-        for (first, second), offset in likely_pairs(list(outlines.values())).items()
+        for first, second, offset in _likely_pairs(outlines, cache.entry(Resemblances, version))
         if (link := compare(audible[first], audible[second], offset).link)
     ]
     links += _atoms(recordings)
@@ -61,7 +63,7 @@ def find_links(
             compared = compare(first, second, float(offset))
             if compared.link:
                 links.append(compared.link)
-            elif not compared.different and _sounds_right(outlines[first], outlines[second], offset):
+            elif not compared.different and _sounds_right(outlines[first.id], outlines[second.id], offset):
                 links.append(Link(first.id, second.id, offset))
             elif first.media.picture and not second.media.picture:
                 refuted.append((first.id, second.id))
@@ -80,9 +82,17 @@ def find_links(
     return Links(tuple(links), tuple(doubts))
 
 
-def _compare(first: Recording, second: Recording, outlines: dict[Recording, np.ndarray], offset: float) -> Compared:
+def _likely_pairs(outlines: dict[str, np.ndarray], entry: Entry[Resemblances]) -> list[tuple[str, str, float]]:
+    known = entry.load() or Resemblances()
+    found = resemblances(outlines, known)
+    if outlines.keys() - known.names:  # a few files of a known shoot must not displace it
+        entry.save(found)
+    return found.likely()
+
+
+def _compare(first: Recording, second: Recording, outlines: dict[str, np.ndarray], offset: float) -> Compared:
     assert first.clearest and second.clearest
-    found = match_waveforms([first.clearest, second.clearest], [outlines[first], outlines[second]], offset)
+    found = match_waveforms([first.clearest, second.clearest], [outlines[first.id], outlines[second.id]], offset)
     if isinstance(found, str):
         return Compared(different=found == "different")
     return Compared(Link(first.id, second.id, found.offset, found.drift, found.tight))
