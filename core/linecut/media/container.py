@@ -19,10 +19,12 @@ HEADERLESS_VIDEO = ("mpeg", "mpegts")
 
 
 def open_container(path: Path) -> InputContainer:
+    # FFmpeg searches 16-bit WAV sound for a hidden codec, which costs thirty times as much as opening it.
+    probing = {"max_probe_packets": "1"} if path.suffix.lower() in (".wav", ".bwf") else {}
     try:
         return av.open(
             f"file:{path}",
-            container_options={"format_whitelist": _FORMATS, "protocol_whitelist": "file"},
+            container_options={"format_whitelist": _FORMATS, "protocol_whitelist": "file", **probing},
             metadata_errors="replace",
         )
     except (FileNotFoundError, PermissionError, IsADirectoryError) as error:
