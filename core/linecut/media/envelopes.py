@@ -1,11 +1,11 @@
 """Coarse sync: which recordings rise and fall together, and at about what offset."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterator, Mapping, Set
+from dataclasses import dataclass, field
 from itertools import groupby
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 from scipy.fft import irfft, rfft
 from scipy.ndimage import uniform_filter1d
 
@@ -28,48 +28,66 @@ def outline(levels: np.ndarray) -> np.ndarray:
     return changes / (np.sqrt((changes**2).sum(axis=0).mean()) + 1e-6)
 
 
-def likely_pairs(outlines: Sequence[np.ndarray]) -> dict[tuple[int, int], float]:
-    """For pairs worth a closer look, the seconds into the second recording at which the first starts."""
-    partners = defaultdict(list)
-    for first, second, lag, likeness in _best_lags(outlines):
-        if likeness > _LEAST_LIKENESS:
-            for each in (first, second):
-                partners[each].append((likeness, first, second, lag))
-    tried = {pair[1:] for found in partners.values() for pair in sorted(found, reverse=True)[:_PARTNERS]}
-    return {
-        (first, second): lag / ENVELOPE_RATE
-        for first, second, lag in sorted(tried)
-        if alike_throughout(outlines[first], outlines[second], lag)
-    }
+@dataclass(frozen=True)
+class Resemblances:
+    """What comparing every pair of some recordings showed, kept so that another costs only its own pairs."""
+
+    names: tuple[str, ...] = ()
+    pairs: tuple[tuple[float, str, str, int], ...] = ()  # the likeness, who, and the lag; the most alike first
+    alike: dict[tuple[str, str], bool] = field(default_factory=dict)  # throughout, of the pairs worth trying
+
+    def likely(self) -> list[tuple[str, str, float]]:
+        """Pairs worth a closer look, and the seconds into the second recording at which the first starts."""
+        return sorted((a, b, lag / ENVELOPE_RATE) for _, a, b, lag in self.pairs if self.alike.get((a, b)))
 
 
-def _best_lags(outlines: Sequence[np.ndarray]) -> Iterator[tuple[int, int, int, float]]:
-    """Correlate each outline with all that are no longer. Those that need one size of transform share their spectra."""
-    order = sorted(range(len(outlines)), key=lambda index: outlines[index].shape[1])
-    lengths = np.array([outlines[index].shape[1] for index in order], np.float32)
-    for size, places in groupby(range(len(order)), lambda place: 1 << int(2 * lengths[place] - 1).bit_length()):
-        longer = {place: rfft(outlines[order[place]], size) for place in places}
+def resemblances(outlines: Mapping[str, np.ndarray], known: Resemblances) -> Resemblances:
+    pairs = [pair for pair in known.pairs if pair[1] in outlines and pair[2] in outlines]
+    pairs = sorted([*pairs, *_best_lags(outlines, outlines.keys() - known.names)], reverse=True)
+    partners: Counter[str] = Counter()
+    alike = {}
+    for _, first, second, lag in pairs:
+        if min(partners[first], partners[second]) < _PARTNERS:
+            verdict = known.alike.get((first, second))
+            alike[first, second] = (
+                alike_throughout(outlines[first], outlines[second], lag) if verdict is None else verdict
+            )
+        partners[first] += 1
+        partners[second] += 1
+    return Resemblances(tuple(outlines), tuple(pairs), alike)
+
+
+def _best_lags(outlines: Mapping[str, np.ndarray], new: Set[str]) -> Iterator[tuple[float, str, str, int]]:
+    """Correlate each outline with all that are no longer, if one of the two is new, and yield those that are alike.
+
+    Those that need one size of transform share their spectra.
+    """
+    names = sorted(outlines, key=lambda name: (outlines[name].shape[1], name))
+    lengths = np.array([outlines[name].shape[1] for name in names], np.float32)
+    fresh = np.array([name in new for name in names])
+    for size, group in groupby(range(len(names)), lambda place: 1 << int(2 * lengths[place] - 1).bit_length()):
+        longer = {place: rfft(outlines[names[place]], size) for place in group}
         lags = np.arange(size, dtype=np.float32)
         lags[size // 2 :] -= size
-        batch = max(1, _VALUES_AT_ONCE // size)
-        for low in range(0, max(longer), batch):
-            spectra = np.array([rfft(outlines[index], size).conj() for index in order[low : low + batch]])
+        wanted = np.flatnonzero(fresh[: max(longer)] | fresh[list(longer)].any())
+        for batch in np.array_split(wanted, 1 + len(wanted) * size // _VALUES_AT_ONCE):
+            spectra = np.array([rfft(outlines[names[place]], size).conj() for place in batch])
             for place, spectrum in longer.items():
-                count = min(batch, place - low)
-                if count > 0:
-                    sums = irfft((spectra[:count] * spectrum).sum(axis=1), size)
-                    for row, lag, likeness in _peaks(sums, lags, lengths[low : low + count, None], lengths[place]):
-                        yield order[low + row], order[place], lag, likeness
+                if (rows := (batch < place) & (fresh[batch] | fresh[place])).any():
+                    shorter = batch[rows]
+                    sums = irfft((spectra[rows] * spectrum).sum(axis=1), size)
+                    for row, lag, likeness in _peaks(sums, lags, lengths[shorter, None], lengths[place]):
+                        yield likeness, names[shorter[row]], names[place], lag
 
 
 def _peaks(sums: np.ndarray, lags: np.ndarray, shorter: np.ndarray, longer: float) -> Iterator[tuple[int, int, float]]:
-    """Each row's most significant lag, and its correlation there."""
+    """Each row's most significant lag and its correlation there, if that is enough."""
     overlap = np.minimum(shorter + lags, longer) - np.maximum(lags, 0)
     # A brief overlap proves nothing: one take may end on the very sound with which another begins.
     least = np.clip(shorter / 2, _LEAST_OVERLAP * ENVELOPE_RATE, _ENOUGH_OVERLAP * ENVELOPE_RATE)
     best = (sums * (overlap >= least) / np.sqrt(np.maximum(overlap, 1))).argmax(axis=1)
     for row, column in enumerate(best):
-        if overlap[row, column] >= least[row, 0]:
+        if overlap[row, column] >= least[row, 0] and sums[row, column] > _LEAST_LIKENESS * overlap[row, column]:
             yield row, int(lags[column]), float(sums[row, column] / overlap[row, column])
 
 
@@ -77,13 +95,19 @@ def alike_throughout(first: np.ndarray, second: np.ndarray, lag: int) -> bool:
     """Another take of the same words matches for a line or two, and then a pause of another length parts them."""
     start, end = max(0, -lag), min(first.shape[1], second.shape[1] - lag)
     slack = 1 + int(GREATEST_DRIFT * (end - start))
-    padded = np.pad(second, ((0, 0), (slack, slack)))
     alike = weight = 0.0
     for left in range(start, end, _STRETCH):
-        right = min(left + _STRETCH, end)
-        ours = first[:, left:right]
-        theirs = sliding_window_view(padded[:, left + lag : right + lag + 2 * slack], right - left, axis=1)
-        energy = np.sqrt((ours**2).sum() * (theirs**2).sum(axis=(0, 2))) + 1e-6
-        likeness = (np.einsum("bt,bst->s", ours, theirs) / energy).max()
-        alike, weight = alike + energy.mean() * (likeness > _LEAST_LIKENESS), weight + energy.mean()
-    return alike > 0.7 * weight
+        likeness, energy = likeness_by_lag(first, second, slice(left, min(left + _STRETCH, end)), lag, slack)
+        alike, weight = alike + energy * (likeness.max() > _LEAST_LIKENESS), weight + energy
+    return bool(alike > 0.7 * weight)
+
+
+def likeness_by_lag(
+    first: np.ndarray, second: np.ndarray, part: slice, lag: int, slack: int
+) -> tuple[np.ndarray, float]:
+    """How a part of the first outline correlates with the second at each lag within `slack`, and their mean energy."""
+    ours, low, high = first[:, part], part.start + lag - slack, part.stop + lag + slack
+    around = np.zeros((len(second), high - low), np.float32)
+    around[:, max(0, -low) : second.shape[1] - low] = second[:, max(0, low) : high]
+    energy = np.sqrt((ours**2).sum() * np.convolve((around**2).sum(axis=0), np.ones(ours.shape[1]), "valid")) + 1e-6
+    return sum(map(np.correlate, around, ours)) / energy, float(energy.mean())

@@ -4,9 +4,10 @@ Short windows are compared by cross-correlation with the phase transform (Knapp 
 the direct sound even in a ringing room. Recordings of one moment put all the peaks on one line.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import lru_cache, partial
 from itertools import combinations
 from typing import Literal
 
@@ -14,20 +15,25 @@ import numpy as np
 from scipy.fft import irfft, next_fast_len, rfft, rfftfreq
 from scipy.ndimage import map_coordinates, uniform_filter1d
 
-from linecut.media.envelopes import GREATEST_DRIFT
+from linecut.media.envelopes import GREATEST_DRIFT, likeness_by_lag
 from linecut.media.recordings import Track
 from linecut.media.sound import SoundReader
 from linecut.media.survey import ENVELOPE_RATE
 
 _RATE = 8000
 _WINDOW = 1.0  # seconds
-_WINDOWS = 16
+_WINDOWS, _SUSPECTS = 16, 8
 _REACH = 1.5  # seconds searched on either side of the rough offset
 # Seconds off the line that actors moving about can explain, at 3 ms a metre. The more evidence, the more is allowed.
 _WANDER_PER_SECOND, _WANDER_LIMITS = 0.001, (0.005, 0.035)
 _TIGHT = 0.0003
 _FAINT, _HEARD, _CERTAIN = 4, 7, 12  # heights of a peak, in standard deviations
 _PULLS = (0.001, -0.001)  # video against film speed smears a window too much to be found by fitting
+_FRAMES, _SAMPLES = round(_WINDOW * ENVELOPE_RATE), round(_WINDOW * _RATE)  # in a window
+_FADE = np.minimum(1, np.minimum(np.arange(_SAMPLES), np.arange(_SAMPLES)[::-1]) / 400, dtype=np.float32)
+_GRID = _RATE // 100  # samples between the moments at which every common rate has a sample
+_TAPS, _BETWEEN = np.arange(-24, 25), np.linspace(-1, 1, 97)  # samples from a peak: known, and interpolated
+_SINC = np.sinc(_BETWEEN[:, None] - _TAPS)
 
 
 @dataclass(frozen=True)
@@ -45,9 +51,7 @@ class _Window:
             sound = map_coordinates(sound, [middle + (np.arange(len(sound)) - middle) / (1 + drift)])
         size = next_fast_len(len(self.around), real=True)
         cross = rfft(self.around, size) * rfft(sound, size).conj()
-        hertz = rfftfreq(size, 1 / _RATE)
-        band = np.clip(np.minimum(hertz - 100, 3700 - hertz) / 200, 0, 1).astype(np.float32)
-        strengths = irfft(cross * band / (np.abs(cross) + 1e-20), size)[: len(self.around) - len(sound)]
+        strengths = irfft(cross * (_band(size) / (np.abs(cross) + 1e-20)), size)[: len(self.around) - len(sound)]
         # Chance peaks are higher where the second recording is loud, so measure against their neighbourhood.
         local = uniform_filter1d(strengths**2, _RATE // 4, mode="reflect")
         return strengths / np.sqrt(np.maximum(local, np.mean(strengths**2)) + 1e-30)
@@ -59,13 +63,19 @@ class _Window:
         if low >= high:
             return 0.0, 0.0
         top = low + int(np.abs(strengths[low:high]).argmax())
-        taps = np.arange(max(0, top - 24), min(len(strengths), top + 25))
-        between = top + np.linspace(-1, 1, 97)
-        curve = np.abs(np.sinc(between[:, None] - taps) @ strengths[taps])
-        return self.earliest + between[curve.argmax()] / _RATE, float(curve.max())
+        taps = top + _TAPS
+        curve = np.abs(_SINC @ (strengths.take(taps, mode="clip") * ((taps >= 0) & (taps < len(strengths)))))
+        return self.earliest + (top + _BETWEEN[curve.argmax()]) / _RATE, float(curve.max())
+
+
+@lru_cache(8)
+def _band(size: int) -> np.ndarray:
+    hertz = rfftfreq(size, 1 / _RATE)
+    return np.clip(np.minimum(hertz - 100, 3700 - hertz) / 200, 0, 1).astype(np.float32)
 
 
 Verdict = Literal["different", "unclear"]
+_Feed = tuple[SoundReader, int]  # with its channel
 
 
 @dataclass(frozen=True)
@@ -77,10 +87,22 @@ class Match:
 
 def match_waveforms(tracks: Sequence[Track], outlines: Sequence[np.ndarray], rough_offset: float) -> Match | Verdict:
     """The second track's offset and drift against the first's, or why there is none."""
-    windows = _read_windows(tracks, outlines, rough_offset)
-    if not windows:
+    lag = round(rough_offset * ENVELOPE_RATE)
+    start, end = max(0, -lag), min(outlines[0].shape[1], outlines[1].shape[1] - lag)
+    if end - start < _FRAMES:
         return "unclear"
-    wander = float(np.clip((windows[-1].time - windows[0].time) * _WANDER_PER_SECOND, *_WANDER_LIMITS))
+    frames = start + _liveliest(outlines[0][:, start:end], outlines[1][:, start + lag : end + lag])
+    wander = float(np.clip(np.ptp(frames) / ENVELOPE_RATE * _WANDER_PER_SECOND, *_WANDER_LIMITS))
+    reach = _REACH + GREATEST_DRIFT * (end - start) / ENVELOPE_RATE
+    with SoundReader(tracks[0].media) as first, SoundReader(tracks[1].media) as second:
+        read = partial(_windows, [(first, tracks[0].channel), (second, tracks[1].channel)], rough_offset, reach)
+        # Most pairs that are tried are different takes, which two well-chosen windows show.
+        if _contradicted((read([frame])[0] for frame in _most_at_odds(outlines, frames, lag)), wander):
+            return "different"
+        return _match(read(frames.tolist()), wander)
+
+
+def _match(windows: Sequence[_Window], wander: float) -> Match | Verdict:
     tried = {0.0: [window.correlation(0) for window in windows]}
     if np.median(_points(windows, tried[0.0])[:, 2]) < _CERTAIN:
         tried |= {pull: [window.correlation(pull) for window in windows] for pull in _PULLS}
@@ -109,31 +131,62 @@ def match_waveforms(tracks: Sequence[Track], outlines: Sequence[np.ndarray], rou
     return _fit(np.where(faint[:, None], on_line, near)[agreeing])
 
 
-def _read_windows(tracks: Sequence[Track], outlines: Sequence[np.ndarray], offset: float) -> list[_Window]:
-    """The liveliest window in each of a few equal parts of the overlap."""
-    lag, length = round(offset * ENVELOPE_RATE), round(_WINDOW * ENVELOPE_RATE)
-    start, end = max(0, -lag), min(outlines[0].shape[1], outlines[1].shape[1] - lag)
-    if end - start < length:
-        return []
-    energy = (outlines[0][:, start:end] ** 2 + outlines[1][:, start + lag : end + lag] ** 2).sum(axis=0)
-    liveliness = np.convolve(energy, np.ones(length), "valid")
-    parts = np.array_split(np.arange(len(liveliness)), np.clip((end - start) // (3 * length // 2), 1, _WINDOWS))
-    chosen = [part[liveliness[part[: max(1, len(part) - length)]].argmax()] for part in parts]  # none overlap
-    reach = round((_REACH + GREATEST_DRIFT * (end - start) / ENVELOPE_RATE) * _RATE)
-    shift, samples = round(offset * _RATE) - reach, round(_WINDOW * _RATE)
-    windows = []
-    with SoundReader(tracks[0].media) as first, SoundReader(tracks[1].media) as second:
-        for frame in chosen:
-            if liveliness[frame] < 0.2 * liveliness[chosen].mean():
-                continue
-            at = round((start + frame) / ENVELOPE_RATE * _RATE)
-            [sound] = first.read([tracks[0].channel], rate=_RATE, start=Fraction(at, _RATE), samples=samples)
-            [around] = second.read(
-                [tracks[1].channel], rate=_RATE, start=Fraction(at + shift, _RATE), samples=samples + 2 * reach
-            )
-            fade = np.minimum(1, np.minimum(np.arange(samples), np.arange(samples)[::-1]) / 400, dtype=np.float32)
-            windows.append(_Window(at / _RATE + _WINDOW / 2, sound * fade, around, shift / _RATE))
-    return windows
+def _liveliest(first: np.ndarray, second: np.ndarray) -> np.ndarray:
+    """Where the liveliest window starts in each of a few equal parts of two outlines, unless it is dull."""
+    liveliness = np.convolve((first**2 + second**2).sum(axis=0), np.ones(_FRAMES), "valid")
+    parts = np.array_split(np.arange(len(liveliness)), np.clip(first.shape[1] // (3 * _FRAMES // 2), 1, _WINDOWS))
+    chosen = np.array([part[liveliness[part[: max(1, len(part) - _FRAMES)]].argmax()] for part in parts])  # apart
+    return chosen[liveliness[chosen] >= 0.2 * liveliness[chosen].mean()]
+
+
+def _most_at_odds(outlines: Sequence[np.ndarray], frames: np.ndarray, lag: int) -> list[int]:
+    """The few windows whose outlines ask most plainly for different lags, if any do."""
+    slack = _FRAMES // 3
+    likeness = np.array([likeness_by_lag(*outlines, slice(at, at + _FRAMES), lag, slack)[0] for at in frames])
+    best = likeness.argmax(axis=1)
+    regret = likeness.max(axis=1, keepdims=True) - likeness[:, best]  # of each window, at each other's lag
+    drifted = 1 + GREATEST_DRIFT * np.abs(frames - frames[:, None])
+    odds = np.minimum(regret, regret.T) * likeness.max(axis=1) * likeness.max(axis=1, keepdims=True)
+    odds *= np.abs(best - best[:, None]) > drifted
+    pairs = np.argwhere(odds > 0)[np.argsort(-odds[odds > 0], kind="stable")]
+    return list(dict.fromkeys(frames[pairs].ravel().tolist()))[:_SUSPECTS]
+
+
+def _contradicted(windows: Iterable[_Window], wander: float) -> bool:
+    """Whether two windows are each certain of an offset that no line through the other's could reach."""
+    certain: list[tuple[_Window, np.ndarray]] = []
+
+    def refuses(window: _Window, strengths: np.ndarray, other: _Window, others: np.ndarray) -> bool:
+        within = 2 * wander + GREATEST_DRIFT * abs(window.time - other.time)
+        return window.peak(strengths)[1] > 1.5 * window.peak(strengths, other.peak(others)[0], within)[1]
+
+    for window in windows:
+        if window.peak(strengths := window.correlation(0))[1] > _CERTAIN:
+            if any(refuses(window, strengths, *each) and refuses(*each, window, strengths) for each in certain):
+                return True
+            certain.append((window, strengths))
+    return False
+
+
+def _windows(feeds: Sequence[_Feed], offset: float, reach: float, frames: Sequence[int]) -> list[_Window]:
+    starts = [round(frame / ENVELOPE_RATE * _RATE) for frame in frames]
+    margin = round(reach * _RATE)
+    shift = round(offset * _RATE) - margin
+    sounds = _excerpts(feeds[0], starts, _SAMPLES)
+    arounds = _excerpts(feeds[1], [start + shift for start in starts], _SAMPLES + 2 * margin)
+    return [
+        _Window(start / _RATE + _WINDOW / 2, sound * _FADE, around, shift / _RATE)
+        for start, sound, around in zip(starts, sounds, arounds, strict=True)
+    ]
+
+
+def _excerpts(feed: _Feed, starts: Sequence[int], samples: int) -> Iterator[np.ndarray]:
+    """Those that lie less than a second apart are decoded in one go."""
+    reader, channel = feed
+    for run in np.split(starts, 1 + np.flatnonzero(np.diff(starts) > samples + _RATE)):
+        first, end = int(run[0]) // _GRID * _GRID, int(run[-1]) + samples
+        [sound] = reader.read([channel], rate=_RATE, start=Fraction(first, _RATE), samples=end - first)
+        yield from (sound[start - first :][:samples] for start in run)
 
 
 def _points(
