@@ -115,3 +115,11 @@ class Cache:
     def entry(self, kind: type[T], *key: Any) -> Entry[T]:
         """The place of a result. `key` holds all that it depends on, the version of its method included."""
         return Entry(self.folder / kind.__name__.lower() / digest(*key), kind)
+
+    def newest_first(self, kind: type) -> list[Path]:
+        """The files of all results of one kind."""
+        times = {}
+        for path in self.entry(kind).path.parent.glob("[!.]*"):
+            with suppress(FileNotFoundError):  # another linecut has just removed it
+                times[path] = path.stat().st_mtime_ns
+        return sorted(times, key=times.__getitem__, reverse=True)

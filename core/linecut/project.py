@@ -1,10 +1,11 @@
 """The project folder: analysis that can be made again, and decisions that cannot."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import chain
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal, TypeVar
+from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
 import msgspec
 from platformdirs import user_data_path
@@ -20,11 +21,15 @@ from linecut.tidying import tidy
 
 if TYPE_CHECKING:
     from linecut.exports import ExportOptions
+    from linecut.wide.decisions import Setup
 
 T = TypeVar("T")
+Job = TypeVar("Job", "Sources", "Setup")
 
 SOURCES_VERSION = 1
 REMEMBERED = 200
+_PASTED = "Pasted script.fountain"
+_RECENT = 5  # jobs whose lost footage is looked for among new files
 _LONGEST_WAIT = 60  # seconds
 
 
@@ -89,16 +94,42 @@ class Project:
         if self.remembered()[:1] != (sources,):
             self.write("sources", latest_first)
 
+    def relinked(self, job: Job, near: Sequence[Path] = ()) -> Job:
+        """A remembered job, with its files where they are now. What cannot be found keeps its old path."""
+        from linecut.moves import Moves
+
+        moves = Moves(self.cache, job.media, [*near, self.folder.absolute().parent])
+
+        def followed(kind: type, text: Any) -> Any:
+            if not isinstance(value := from_text(kind, text), Path):
+                return value
+            pasted = self.folder.absolute().joinpath(*value.parts[-3:])
+            return pasted if value.name == _PASTED and pasted.exists() else moves.follow(value)
+
+        media = tuple(dict.fromkeys(new for old in job.media for new in moves.media(old)))
+        stored = msgspec.json.encode(job, enc_hook=str)
+        return replace(msgspec.json.decode(stored, type=type(job), dec_hook=followed), media=media)
+
+    def remembered_for(self, media: Sequence[Path]) -> Sources | None:
+        """The latest job that had any of these files or folders, also if it had them somewhere else."""
+        jobs = self.remembered()
+        moved = (self.relinked(each, media) for each in jobs[:_RECENT] if not all(map(Path.exists, each.media)))
+        found = next((each for each in chain(jobs, moved) if not set(media).isdisjoint(each.media)), None)
+        return found and self.relinked(found, media)
+
     def keep_script(self, text: str) -> Path:
         """A file for a script that was typed or pasted."""
         data = text.encode(errors="replace")
-        path = self.folder.absolute() / "scripts" / digest(data)[:12] / "Pasted script.fountain"
+        path = self.folder.absolute() / "scripts" / digest(data)[:12] / _PASTED
         write_bytes(path, data)
         return path
 
+    def file(self, name: str) -> Path:
+        return self.folder / f"{name}.json"
+
     def read(self, name: str, kind: type[T], version: int) -> T:
         """What is saved under that name, or an empty `kind`. `version` is the newest that can be read."""
-        path = self.folder / f"{name}.json"
+        path = self.file(name)
         if not path.exists():
             return kind()
         data = read_bytes(path, limit_mb=64)
@@ -113,15 +144,13 @@ class Project:
         """Save what `make` gives. It runs under the file's lock, so it may read the file and change it."""
         from filelock import FileLock, Timeout
 
-        path = self.folder / f"{name}.json"
+        path = self.file(name)
         try:
             with FileLock(path.with_suffix(".lock"), timeout=_LONGEST_WAIT):
                 value = make()
                 write_bytes(path, msgspec.json.format(msgspec.json.encode(value, enc_hook=str)))
         except Timeout as error:
-            raise WriteError(
-                f"Cannot write {path}: end the other linecut that is stuck saving it."
-            ) from error
+            raise WriteError(f"Cannot write {path}: end the other linecut that is stuck saving it.") from error
         except OSError as error:
             raise WriteError(f"Cannot write {path}: {error.strerror}.") from error
         return value

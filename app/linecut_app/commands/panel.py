@@ -35,7 +35,7 @@ def panel(context: click.Context, folder: Path | None, resolve: bool, request: P
     if not (resolve or request or project.remembered()) and (setups := wide_decisions(project).setups):
         from linecut_app.booth import window
 
-        context.exit(window.run(project, setups[0]))
+        context.exit(window.run(project, project.relinked(setups[0])))
 
     def begin(desk: "Desk") -> None:
         if resolve:

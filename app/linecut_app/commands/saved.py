@@ -25,7 +25,7 @@ def saved(name: str | None, folder: Path | None, outputs: tuple[Path, ...]) -> N
     project = linecut.Project(folder)
     if not (remembered := project.remembered()):
         raise LinecutError(f"No scene has been opened in the panel with the project {project.folder}.")
-    sources, decisions = remembered[0], project.decisions()
+    sources, decisions = project.relinked(remembered[0]), project.decisions()
     job = job_of(project, sources)
     scene = scene_titled(job.scenes(), sources.scene)
     cutter, cuts = linecut.Cutter(scene, job.format_for([scene])), decisions.cuts_of(scene)

@@ -1,11 +1,9 @@
 """The cuts that went to a host. Hosts drop markers and metadata, so only a comparison shows what an editor changed."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import zip_longest
-from pathlib import Path
 
 from linecut.cache import Cache, Entry, digest
 from linecut.edit import Crop, Edit, Event, PictureEvent, SoundEvent
@@ -13,7 +11,7 @@ from linecut.footage import Media
 from linecut.project import Project
 
 VERSION = 1
-REMEMBERED = 300
+REMEMBERED = 1000  # watching a folder makes one for each take that changes the cut
 
 _Piece = tuple[str, Fraction, int, int]  # fingerprint, source in, record in and length
 
@@ -44,7 +42,7 @@ def remember(project: Project, edit: Edit) -> None:
         tuple(event.crop for event in edit.picture if event.enabled),
     )
     Cache(project.folder).entry(Cuts, digest(cut)).save(cut)
-    for old in _newest_first(project)[REMEMBERED:]:
+    for old in Cache(project.folder).newest_first(Cuts)[REMEMBERED:]:
         old.unlink(missing_ok=True)
 
 
@@ -52,7 +50,7 @@ def recall(project: Project, timeline: Edit, footage: Sequence[Media]) -> tuple[
     """The cut that shares most edit points with the timeline, and the ids of its kept lines."""
     rate, files = timeline.format.rate, {media.fingerprint: media for media in footage}
     theirs = _edit_points([_piece(event) for event in timeline.picture if event.enabled], rate)
-    stored = (Entry(path, Cuts).load() for path in _newest_first(project))
+    stored = (Entry(path, Cuts).load() for path in Cache(project.folder).newest_first(Cuts))
     cuts = [cut for cut in stored if cut and (cut.version, cut.rate) == (VERSION, rate)]
     best = max(cuts, key=lambda cut: len(theirs & _edit_points(cut.picture, rate)), default=None)
     if not best or not theirs & _edit_points(best.picture, rate):
@@ -75,11 +73,3 @@ def recall(project: Project, timeline: Edit, footage: Sequence[Media]) -> tuple[
 
 def _edit_points(pieces: Sequence[_Piece], rate: Fraction) -> set[tuple[str, int]]:
     return {(file, round(start * rate) + end) for file, start, _, length in pieces for end in (0, length)}
-
-
-def _newest_first(project: Project) -> list[Path]:
-    times = {}
-    for path in Cache(project.folder).entry(Cuts).path.parent.glob("[!.]*"):
-        with suppress(FileNotFoundError):  # another linecut has just forgotten it
-            times[path] = path.stat().st_mtime_ns
-    return sorted(times, key=times.__getitem__, reverse=True)

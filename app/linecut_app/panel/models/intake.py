@@ -8,7 +8,7 @@ from linecut.bins import BIN_SUFFIXES
 from linecut.errors import LinecutError
 from linecut.media.kinds import LOG_SUFFIXES, MEDIA_SUFFIXES
 from linecut.media.options import Sound, TakeOptions
-from linecut.project import Project, Sources
+from linecut.project import Sources
 from linecut_app.panel.models.analysis import Analysis
 from linecut_app.panel.models.session import Session
 from linecut_app.panel.models.watching import Change
@@ -36,13 +36,13 @@ class Intake:
 
     def reopen(self, sources: Sources) -> None:
         self.script_settled = True
-        self._take(sources)
+        self._take(self._session.project.relinked(sources))
 
     def arrive(self, sources: Sources, notes: Sequence[str] = ()) -> None:
         """With takes from a host. They keep the script, scene and settings that they had last time."""
         waiting = self.sources if self.script_settled and not self.sources.media else None
         self.clear()
-        known = waiting or _known(self._session.project, sources.media)
+        known = waiting or self._session.project.remembered_for(sources.media)
         self.script_settled, self.notes = known is not None, notes
         if known:
             takes = replace(known.options.takes, clips=sources.options.takes.clips)
@@ -92,11 +92,6 @@ class Intake:
         if sources.media and self.script_settled:
             self._analysis.open(sources)
         self._session.tell(Change.PROGRESS)
-
-
-def _known(project: Project, media: Iterable[Path]) -> Sources | None:
-    files = set(media)
-    return next((each for each in project.remembered() if not files.isdisjoint(each.media)), None)
 
 
 def with_footage(sources: Sources, paths: Sequence[Path]) -> tuple[Sources, Sequence[str]]:

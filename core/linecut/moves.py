@@ -1,0 +1,100 @@
+"""Finds where remembered files and folders have gone, by the content of the footage that was in them."""
+
+import os
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from functools import cache
+from itertools import islice, takewhile
+from pathlib import Path
+
+from linecut.cache import Cache, Entry
+from linecut.errors import LinecutError
+from linecut.media.catalogue import Probed
+from linecut.media.finding import find_files
+from linecut.media.kinds import MEDIA_SUFFIXES, fingerprint
+
+_MOST_FOLDERS, _MOST_STRANGERS = 2000, 200  # searched around each place, and files of other names read
+
+
+class Moves:
+    """Files are looked for where linecut has met them since, under `near`, and around where they were."""
+
+    def __init__(self, store: Cache, media: Sequence[Path], near: Sequence[Path]) -> None:
+        lost = [path for path in media if not path.exists() or (path.is_dir() and not find_files([path]).media)]
+        met = _met(store) if lost else {}
+        self._wanted = {file: met[file] for file in met if not set(lost).isdisjoint([file, *file.parents])}
+        around = [*near, *dict.fromkeys(folder for path in lost for folder in _surviving(path))]
+        self._files = _find(self._wanted, met, around) if self._wanted else {}
+        self._folders = Counter(pair for old, new in self._files.items() for pair in _folders_moved(old, new))
+
+    def media(self, path: Path) -> list[Path]:
+        """A folder gives way to its new place or, where that holds other footage too, to its own files."""
+        files = sorted({new for old, new in self._files.items() if old.is_relative_to(path)})
+        if not files or path in self._files:
+            return files or [path]
+        homes = [new for old, new in self._folders if old == path]
+        homes += [Path(os.path.commonpath([file.parent for file in files]))] * (len({f.anchor for f in files}) == 1)
+        names = {file.name for file in self._wanted}
+        for home in homes:
+            held = set(find_files([home]).media)
+            if held >= set(files) and (home.name == path.name or all(e in files or e.name in names for e in held)):
+                return [home]
+        return files
+
+    def follow(self, path: Path) -> Path:
+        """For any path, such as a script's: if it is gone, the place that it has if it moved with the footage."""
+        if path in self._files or path.exists():
+            return self._files.get(path, path)
+        places = (new / path.relative_to(old) for (old, new), _ in self._folders.most_common() if old in path.parents)
+        return next((place for place in places if place.exists()), path)
+
+
+def _met(store: Cache) -> dict[Path, str]:
+    """The fingerprint that each file had when it was last probed."""
+    met: dict[Path, str] = {}
+    for path in store.newest_first(Probed):
+        if (probed := Entry(path, Probed).load()) and probed.media:
+            met.setdefault(probed.media.path, probed.media.fingerprint)
+    return met
+
+
+def _surviving(path: Path) -> list[Path]:
+    """The nearest folder above that is still there, unless it is so near the top that it holds whole drives."""
+    return [folder for folder in path.parents[:-2] if folder.is_dir()][:1]
+
+
+def _find(wanted: Mapping[Path, str], met: Mapping[Path, str], around: Sequence[Path]) -> dict[Path, Path]:
+    @cache
+    def content(file: Path) -> str:
+        with suppress(LinecutError):
+            return fingerprint(file)
+        return ""
+
+    contents, names, suffixes = set(wanted.values()), {f.name for f in wanted}, {f.suffix.lower() for f in wanted}
+
+    def candidates() -> Iterator[Iterable[Path]]:
+        yield [file for file in met if met[file] in contents]
+        nearby = [file for folder in around for file in _media_under(folder)]
+        yield [file for file in nearby if file.name in names]
+        yield islice((file for file in nearby if file.suffix.lower() in suffixes and file not in met), _MOST_STRANGERS)
+
+    places: dict[str, list[Path]] = defaultdict(list)
+    for files in candidates():
+        for file in files:
+            places[content(file)].append(file)
+        if contents <= places.keys():
+            break
+    return {old: places[each][0] for old, each in wanted.items() if each in places}
+
+
+def _media_under(top: Path) -> Iterator[Path]:
+    for folder, folders, names in islice(os.walk(top), _MOST_FOLDERS):
+        folders[:] = sorted(name for name in folders if name[0] != ".")
+        files = (Path(folder, name) for name in sorted(names) if name[0] != ".")
+        yield from (file for file in files if file.suffix.lower() in MEDIA_SUFFIXES)
+
+
+def _folders_moved(old: Path, new: Path) -> Iterable[tuple[Path, Path]]:
+    """Each folder above the file, as it was and as it is, up to where the two are one."""
+    return takewhile(lambda pair: pair[0] != pair[1], zip(old.parents, new.parents, strict=False))
