@@ -31,6 +31,7 @@ def cut(job: Job, style: "Style", order: Order, as_json: bool) -> None:
     edit = order.edit(job, scenes, style)
     note(*edit.notes if order.changed else ())
     if order.outputs:
+        from linecut.own_files import claim
         from linecut.roundtrip import remember
 
         order.check(job, scenes)
@@ -38,6 +39,7 @@ def cut(job: Job, style: "Style", order: Order, as_json: bool) -> None:
     for path in order.outputs:
         with progress_bar("Rendering") as progress:
             export(edit, path, order.export_options(job, progress, warn=note))
+        claim(job.project.cache, path)
     if as_json:
         print_json(_facts(edit))
     else:

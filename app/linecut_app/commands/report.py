@@ -17,6 +17,8 @@ def report(job: Job, output: Path, lut: Path | None) -> None:
     """Write the coverage report: the lined script, and what is still missing."""
     if output.suffix.lower() not in (".html", ".htm"):
         raise LinecutError(f"Cannot write {output}: the report's name must end in .html.")
+    from linecut.own_files import claim
     from linecut.render.report import write_report
 
     note(*write_report(job.scenes(), output, cache=job.project.cache, lut=lut), f"Wrote {output}")
+    claim(job.project.cache, output)

@@ -1,0 +1,1 @@
+"""Keeps a cut and its report current while takes land."""

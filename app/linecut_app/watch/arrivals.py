@@ -1,0 +1,84 @@
+"""Tells files that have landed from those still being copied.
+
+It goes by looking again and again, because network shares send no events, and no event says that a copy is whole.
+"""
+
+import time
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from linecut.cache import Cache
+from linecut.files import MEGABYTE
+from linecut.media.catalogue import catalogue
+from linecut.media.options import TakeOptions
+
+STALL_SECONDS = 300  # after which a file that looks unfinished is taken to be all that there will be
+GROWING = "it is still arriving"
+_CUT_SHORT = "it ends sooner than its header says"
+
+
+class Stamp(NamedTuple):
+    size: int
+    modified: int
+    changed: int  # which, unlike the other, a copy cannot set back
+
+
+def stamp_of(path: Path) -> Stamp | None:
+    try:
+        facts = path.stat()
+    except OSError:
+        return None
+    return Stamp(facts.st_size, facts.st_mtime_ns, facts.st_ctime_ns)
+
+
+@dataclass
+class _File:
+    stamp: Stamp
+    since: float  # when it was first seen like this
+    doubt: str = GROWING
+
+
+class Arrivals:
+    def __init__(self, cache: Cache, settle: float) -> None:
+        self._cache, self._settle = cache, settle
+        self._files: dict[Path, _File] = {}  # also those that are gone, so that a drive is ready as soon as it is back
+
+    def look(self, paths: Iterable[Path], now: float) -> tuple[dict[Path, Stamp], dict[Path, str]]:
+        """The files that have landed, and why each of the others must wait."""
+        present = {}
+        for path in paths:
+            if stamp := stamp_of(path):
+                if path not in self._files or self._files[path].stamp != stamp:
+                    self._files[path] = _File(stamp, now)
+                present[path] = self._files[path]
+
+        unprobed = []
+        for path, file in present.items():
+            if file.doubt and now - file.since >= self._settle:
+                if max(now - file.since, time.time() - max(file.stamp[1:]) / 1e9) > STALL_SECONDS:
+                    file.doubt = ""
+                elif file.doubt != _CUT_SHORT:
+                    file.doubt = _unwritten(path, file.stamp.size)
+                    unprobed += [] if file.doubt else [path]
+        for path in self._cut_short(unprobed):
+            present[path].doubt = _CUT_SHORT
+        landed = {path: file.stamp for path, file in present.items() if not file.doubt}
+        return landed, {path: file.doubt for path, file in present.items() if file.doubt}
+
+    def _cut_short(self, paths: Sequence[Path]) -> list[Path]:
+        """A part that cannot be opened at all needs no holding back: analysis leaves it out, with a note."""
+        media = catalogue(paths, self._cache, TakeOptions()).media if paths else ()
+        return [each.path for each in media if any("is cut short" in note for note in each.notes)]
+
+
+def _unwritten(path: Path, size: int) -> str:
+    """Some copiers claim the whole size first, and some shares show no change until the file is closed."""
+    tail = min(size, max(size // 16, MEGABYTE // 16), 4 * MEGABYTE)
+    try:
+        with path.open("rb") as file:
+            file.seek(size - tail)
+            return "" if file.read(tail).strip(b"\0") else "its end is not written yet"
+    except OSError as error:
+        return f"it cannot be read ({error.strerror})"
