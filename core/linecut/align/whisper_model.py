@@ -2,7 +2,6 @@
 
 import json
 import shutil
-import tempfile
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +9,7 @@ import numpy as np
 from filelock import FileLock
 from platformdirs import user_cache_path
 
+from linecut.files import replacing
 from linecut.models import download, open_accented_paths
 
 
@@ -23,11 +23,9 @@ def prepared_model(name: str) -> Path:
     folder = model_folder(name)
     with FileLock(f"{folder}.lock"):
         if not folder.is_dir():
-            with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
-                made = Path(scratch, "model")
+            with replacing(folder) as made:
                 made.mkdir()
                 _convert(f"openai/whisper-{name}", made)
-                made.rename(folder)
     return folder
 
 
