@@ -90,6 +90,7 @@ def test_the_user_is_told_when_ignored_people_are_why_the_wide_is_held(direct):
         (["--style", "bold"], "choose from default"),
         (["--max-enlargement", "nan"], "limit of enlargement"),
         (["--aspect", "1:1"], "not both"),
+        (["--llm-model", "small"], "with --llm URL"),
         (["--multiview", "grid.otio"], "must end in .mp4"),
         (["--saliency-model", "absent.onnx"], "absent.onnx: No such file"),
     ],

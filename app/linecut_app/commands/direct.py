@@ -55,7 +55,7 @@ Typed = tuple[str, ...]
 @click.option("--rushes", "rushes_folder", type=PATH, metavar="DIR", help="Write every virtual camera as an MP4.")
 @click.option("--multiview", type=PATH, metavar="FILE", help="Write all the virtual cameras as one MP4 grid.")
 @click.option("--llm", metavar="URL", help=f"An OpenAI-compatible endpoint, sent the transcript. Key: ${KEY_VARIABLE}.")
-@click.option("--llm-model", default="default", metavar="NAME", help="The model to ask for there.")
+@click.option("--llm-model", metavar="NAME", help="The model to ask for there.")
 @click.option("--saliency-model", type=PATH, metavar="FILE", help="A ViNet-style saliency model, in ONNX.")
 @click.option("--language", metavar="CODE", help="The language spoken, such as de. By default it is detected.")
 @click.option("--model", type=click.Choice(get_args(Model)), default="base", help="Whisper's size. [default: base]")
@@ -85,7 +85,7 @@ def direct(
     rushes_folder: Path | None,
     multiview: Path | None,
     llm: str | None,
-    llm_model: str,
+    llm_model: str | None,
     saliency_model: Path | None,
     language: str | None,
     model: Model,
@@ -100,9 +100,12 @@ def direct(
 
     if size and aspect:
         raise LinecutError("Give --size or --aspect, not both: a size has its own shape.")
+    if llm_model and not llm:
+        raise LinecutError("--llm-model names a model at an endpoint, so give that too, with --llm URL.")
     delivery = Delivery(*(size or ASPECTS[aspect or "16:9"]), max_enlargement)
     weighed = linecut.load_directing_style(style or "default").with_weights(directing.weights(weights))
-    endpoint = linecut.Endpoint(llm, llm_model, os.environ.get(KEY_VARIABLE, "").strip()) if llm else None
+    key = os.environ.get(KEY_VARIABLE, "").strip()
+    endpoint = linecut.Endpoint(llm, llm_model or "default", key) if llm else None
     wanted = [(who, Path(file)) for who, file in map(directing.rush_file, rushes)]
     if multiview and multiview.suffix.lower() != ".mp4":
         raise LinecutError(f"Cannot write {multiview}: a multi-view's name must end in .mp4.")
