@@ -51,7 +51,7 @@ class Moves:
 
 
 def _met(store: Cache) -> dict[Path, str]:
-    """The fingerprint that each file had when it was last probed."""
+    """The fingerprint that each file had when it was last probed, the latest first."""
     met: dict[Path, str] = {}
     for path in store.newest_first(Probed):
         if (probed := Entry(path, Probed).load()) and probed.media:
@@ -74,10 +74,11 @@ def _find(wanted: Mapping[Path, str], met: Mapping[Path, str], around: Sequence[
     contents, names, suffixes = set(wanted.values()), {f.name for f in wanted}, {f.suffix.lower() for f in wanted}
 
     def candidates() -> Iterator[Iterable[Path]]:
-        yield [file for file in met if met[file] in contents]
+        yield [file for file in takewhile(lambda file: file not in wanted, met) if met[file] in contents]
         nearby = [file for folder in around for file in _media_under(folder)]
-        yield [file for file in nearby if file.name in names]
+        yield sorted((file for file in nearby if file.name in names), key=met.__contains__)
         yield islice((file for file in nearby if file.suffix.lower() in suffixes and file not in met), _MOST_STRANGERS)
+        yield [file for file in met if met[file] in contents]  # older copies, such as the card's
 
     places: dict[str, list[Path]] = defaultdict(list)
     for files in candidates():
