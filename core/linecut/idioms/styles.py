@@ -8,12 +8,14 @@ from pathlib import Path
 from typing import Any
 
 from linecut.errors import LinecutError
-from linecut.files import read_text, write_bytes
+from linecut.files import write_bytes
 from linecut.idioms.registry import Value, find_idiom, suggestion
+from linecut.safe_toml import read_style_table
 
 VERSION = 1
 PRESETS = Path(__file__).with_name("presets")
 LARGEST = 1e6
+MOST_IDIOMS = 500
 NUMBERS = {"alpha": 10.0, "beta": 10.0, "shortest_shot": 10.0}  # each from zero up to this
 SWITCHES = ("split_edits", "best_microphone", "rescale")
 
@@ -58,6 +60,8 @@ class Style:
     rescale: bool = False  # make each row of transitions sum to 1, as the paper does
 
     def __post_init__(self) -> None:
+        if len(self.idioms) > MOST_IDIOMS:
+            raise LinecutError(f"A style has a limit of {MOST_IDIOMS} idioms, and this has {len(self.idioms):,}.")
         for key, most in NUMBERS.items():
             _check_number(getattr(self, key), f"The setting {_spelled(key)}", 0, most)
         for key in SWITCHES:
@@ -106,15 +110,15 @@ def load_style(name_or_path: str | Path) -> Style:
     path = Path(name_or_path)
     if isinstance(name_or_path, str) and _tidied(name_or_path) in style_names():
         path = PRESETS / f"{_tidied(name_or_path)}.toml"
-        text = path.read_text(encoding="utf-8")
+        table = tomllib.loads(path.read_text(encoding="utf-8"))
     elif path.suffix or len(path.parts) > 1 or path.is_file():
-        text = read_text(path, limit_mb=1)
+        table = read_style_table(path)
     else:
         raise LinecutError(f"There is no style called {str(name_or_path)!r}; {suggestion(path.name, style_names())}")
     try:
-        return _style_from(path.stem, tomllib.loads(text.replace("\N{NO-BREAK SPACE}", " ")))
-    except (ValueError, RecursionError) as error:
-        raise LinecutError(f"{path} is not a style in TOML: {error}.") from error
+        return _style_from(path.stem, table)
+    except (ValueError, RecursionError) as error:  # from quoting an endless number or table
+        raise LinecutError(f"{path} is not a style: {error}.") from error
     except LinecutError as error:
         raise LinecutError(f"{path}: {error}") from error
 

@@ -2,7 +2,6 @@
 
 import csv
 import io
-import unicodedata
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -12,10 +11,12 @@ from pathlib import Path, PureWindowsPath
 from linecut.errors import LinecutError
 from linecut.files import read_text
 from linecut.footage import Media, Slate
+from linecut.limits import MOST_PARTS, MOST_ROWS, at_most, reading
 from linecut.media.finding import clip_name
 from linecut.media.kinds import MEDIA_SUFFIXES
 from linecut.media.rates import is_off_speed
 from linecut.media.slates import COLUMNS, merge_slates, plain, slate_from_fields, tidy
+from linecut.unicode import normalised
 
 _FILE_COLUMNS = (
     *("filename", "file", "sourcefile", "sourcefilename", "filepath", "path", "clipname", "clip", "name"),
@@ -23,6 +24,7 @@ _FILE_COLUMNS = (
 )
 _SLATE_COLUMNS = {name for names in COLUMNS.values() for name in names}
 _CAPTURE_COLUMNS = ("sensorfps", "camerafps", "capturefps", "recordfps")
+_DELIMITERS = "\t,;|"
 _HEADER_WITHIN = 100  # rows
 
 
@@ -41,10 +43,14 @@ class Log:
 
 def read_log(path: Path) -> Log:
     """The header is the first row that names a clip column, or scene and take, and some fact of the slate."""
-    lines = io.StringIO(read_text(path, limit_mb=50)).readlines()
+    text = read_text(path, limit_mb=50)
+    with reading(path):
+        at_most(text.count("\n"), MOST_ROWS, "rows")
+        at_most(max(map(text.count, _DELIMITERS)), MOST_PARTS, "cells")
+    lines = io.StringIO(text).readlines()
     # ALE has no quoting: a quotation mark in a comment is just that.
     quote = None if path.suffix.lower() == ".ale" else '"'
-    for (number, line), delimiter in product(enumerate(lines[:_HEADER_WITHIN], 1), "\t,;|"):
+    for (number, line), delimiter in product(enumerate(lines[:_HEADER_WITHIN], 1), _DELIMITERS):
         header = [plain(cell) for cell in next(csv.reader([line[:20000]], delimiter=delimiter), [])]
         if _is_header(header):
             rows = csv.reader(lines[number:], delimiter=delimiter, quotechar=quote, skipinitialspace=True, strict=True)
@@ -107,7 +113,7 @@ def _row(header: list[str], cells: list[str]) -> LogRow:
 
 
 def _file_key(name: str) -> str:
-    path = PureWindowsPath(unicodedata.normalize("NFKC", name).strip().casefold())
+    path = PureWindowsPath(normalised("NFKC", name).strip().casefold())
     return clip_name(Path(path.name)) if path.suffix in MEDIA_SUFFIXES else path.name
 
 

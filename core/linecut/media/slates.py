@@ -1,10 +1,10 @@
 """Scene, shot, take and the verdict on it, from named fields and from file names."""
 
 import re
-import unicodedata
 from collections.abc import Iterable, Mapping
 
 from linecut.footage import Slate
+from linecut.unicode import normalised
 
 _YES = {"true", "yes", "y", "1", "x", "*", "✓", "✔", "✅", "circled", "circle", "good", "print", "ok", "keep"}
 _NO_GOOD = {"ng", "nogood", "bad", "falsestart", "fs"}
@@ -38,7 +38,7 @@ def plain(text: str) -> str:
 
 def tidy(cell: str) -> str:
     """A value as it was meant: spreadsheets turn take 3 into 3.0, and people put a dash for nothing."""
-    text = " ".join(unicodedata.normalize("NFKC", cell).replace("\0", " ").replace("\ufe0f", "").split())
+    text = " ".join(normalised("NFKC", cell).replace("\0", " ").replace("\ufe0f", "").split())
     return "" if text.casefold() in ("-", "--", "–", "—", "n/a") else re.sub(r"^(\d+)[.,]0+$", r"\1", text)
 
 

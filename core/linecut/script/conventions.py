@@ -2,9 +2,13 @@
 
 import re
 import unicodedata
+from collections.abc import Container
+
+from linecut.unicode import normalised
 
 LONGEST_CUE = 60
 LONGEST_HEADING = 400
+LONGEST_NAME = 2000  # what is marked as a heading or a cue is cut off here, since every line under it repeats it
 
 # Interior and exterior, as screenwriters abbreviate them.
 _PLACES = (
@@ -60,7 +64,7 @@ _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u00ad\u200e\u200f\u2060\x00\x1
 
 def visible(text: str) -> str:
     """Composed letters, without the marks that no reader sees."""
-    return unicodedata.normalize("NFC", _COLOUR_CODE.sub("", text).translate(_INVISIBLE))
+    return normalised("NFC", _COLOUR_CODE.sub("", text).translate(_INVISIBLE))
 
 
 def squeeze(text: str) -> str:
@@ -75,7 +79,7 @@ def ends_sentence(text: str) -> bool:
     return text.rstrip("\"'”’»*_」").endswith((*".!?…)]—–。！？）؟", "--"))
 
 
-def names_a_doer(text: str, cast: set[str]) -> bool:
+def names_a_doer(text: str, cast: Container[str]) -> bool:
     """Whether a row opens as action does: "Anna sits". The cast's names are in lower case."""
     opening = re.match(r"(\w+(?: [A-Z]\w+)?) (?:[a-z]+ly )?(?!(?:i|wa|ha|doe)s\b)[a-z]+s\b", text)
     return bool(opening and opening[1].casefold() in cast)

@@ -5,23 +5,39 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import Path
-from xml.etree.ElementTree import Element as Node
 
 from linecut.errors import LinecutError
 from linecut.files import MEGABYTE, read_bytes
+from linecut.limits import MOST_ROWS, at_most
+from linecut.safe_xml import Element as Node
+from linecut.safe_xml import parse_xml
 from linecut.script import layouts
 from linecut.script.conventions import parse_heading, visible
 from linecut.script.elements import Element, Kind
 from linecut.script.page import Row, cells_of
-from linecut.script.safe_xml import XML_LIMIT_MB, parse_xml
 from linecut.script.styles import styled
 
 LIMIT_MB = 100
+UNPACKED_LIMIT_MB = 30
+MOST_FILES = 10_000
+MOST_CHARACTERS = 5_000_000
+LONGEST_DESCENT = 32  # of styles that are based on one another
+WIDEST_INDENT = 1_000_000  # twips
 TWIPS_PER_CHARACTER = 144
 PAGE_CHARACTERS = 60
 W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 _SPACES = {f"{W}tab": "\t", f"{W}br": "\n", f"{W}cr": "\n", f"{W}noBreakHyphen": "-"}
+_SETTINGS = {  # the attributes that are read, by element
+    **dict.fromkeys(("pStyle", "jc", "caps", "strike", "vanish"), ("val",)),
+    "ind": ("left", "start", "firstLine", "hanging"),
+    "spacing": ("before", "after"),
+}
+_TAGS = {W + name: name for name in _SETTINGS}
+_ON = ("on", "1", "true")
+
+_Settings = dict[str, str]  # such as {"ind left": "720"}
 
 
 @dataclass(frozen=True)
@@ -36,59 +52,77 @@ class _Paragraph:
 
 
 def read(path: Path) -> list[Element]:
-    document, styles = _parts(path)
-    try:
-        paragraphs = list(_paragraphs(document, _Styles(styles)))
-    except (ValueError, RecursionError) as error:
-        raise LinecutError(f"{path} is damaged: open it in Word and save it again.") from error
+    document, styles = map(parse_xml, _parts(path))
+    at_most(sum(1 for _ in document.iter(f"{W}p", f"{W}br", f"{W}cr")), MOST_ROWS, "rows")
+    paragraphs = list(_paragraphs(document, _Styles(styles)))
+    at_most(sum(len(each.text) for each in paragraphs), MOST_CHARACTERS, "characters")
+    at_most(sum(each.text.count("\n") for each in paragraphs), MOST_ROWS, "rows")
     elements = [_by_style(paragraph) for paragraph in paragraphs]
     if {Kind.CUE, Kind.DIALOGUE} <= {element.kind for element in elements}:
         return elements
     return layouts.parse(list(_rows(paragraphs)))
 
 
-def _parts(path: Path) -> tuple[Node, Node]:
-    def part(name: str) -> Node:
-        if archive.getinfo(name).file_size > XML_LIMIT_MB * MEGABYTE:
-            raise LinecutError(f"{path} unpacks to more than the limit of {XML_LIMIT_MB} MB of text.")
-        with archive.open(name) as file:
-            return parse_xml(file.read(XML_LIMIT_MB * MEGABYTE), path)
+def _parts(path: Path) -> tuple[bytes, bytes]:
+    """The XML of the text, and of the styles."""
 
+    def part(name: str) -> bytes:
+        stated = archive.getinfo(name)
+        if stated.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+            raise zipfile.BadZipFile  # Word uses no other, and Python unpacks the others without bound
+        if stated.file_size > UNPACKED_LIMIT_MB * MEGABYTE:
+            raise LinecutError(f"{path} unpacks to more than the limit of {UNPACKED_LIMIT_MB} MB of text.")
+        with archive.open(name) as file:
+            return file.read(stated.file_size)
+
+    data = read_bytes(path, limit_mb=LIMIT_MB)
+    at_most(data.count(b"PK\x01\x02"), MOST_FILES, "files inside it")
     try:
-        with zipfile.ZipFile(io.BytesIO(read_bytes(path, limit_mb=LIMIT_MB))) as archive:
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
             has_styles = "word/styles.xml" in archive.namelist()
-            return part("word/document.xml"), part("word/styles.xml") if has_styles else Node("styles")
-    except (zipfile.BadZipFile, zlib.error, KeyError, EOFError, RuntimeError, ValueError) as error:
+            return part("word/document.xml"), part("word/styles.xml") if has_styles else b"<styles/>"
+    except (zipfile.BadZipFile, zlib.error, KeyError, EOFError, RuntimeError, ValueError, OverflowError) as error:
         raise LinecutError(f"{path} is not a Word document, or is damaged or protected by a password.") from error
 
 
 class _Styles:
     def __init__(self, root: Node) -> None:
-        self._by_id = {style.get(f"{W}styleId"): style for style in root.findall(f"{W}style")}
-        self._defaults = root.findall(f"{W}docDefaults/{W}pPrDefault")
+        self._own = {
+            style.get(f"{W}styleId"): (_value(style, "name"), _value(style, "basedOn"), _settings(style))
+            for style in root.iterchildren(f"{W}style")
+        }
+        defaults = root.find(f"{W}docDefaults/{W}pPrDefault")
+        self._defaults = {} if defaults is None else _settings(defaults)
+        self.settings = cache(self._inherited)
 
-    def chain(self, paragraph: Node) -> list[Node]:
-        """Where a paragraph's settings come from, nearest first."""
-        chain = [paragraph]
-        name = _setting(chain, "pPr/pStyle") or "Normal"
-        while (style := self._by_id.get(name)) is not None and style not in chain:
-            chain.append(style)
-            name = _setting([style], "basedOn") or ""
-        return chain + self._defaults
+    def name(self, style: str) -> str:
+        return self._own[style][0] if style in self._own else ""
 
-
-def _setting(chain: list[Node], path: str, attribute: str = "val") -> str | None:
-    for node in chain:
-        found: Node | None = node
-        for step in path.split("/"):
-            found = None if found is None else found.find(W + step)
-        if found is not None and (value := found.get(W + attribute, "on" if attribute == "val" else None)):
-            return value
-    return None
+    def _inherited(self, style: str) -> _Settings:
+        found: _Settings = {}
+        for _ in range(LONGEST_DESCENT):
+            if style not in self._own:
+                break
+            _, style, own = self._own[style]
+            found = own | found
+        return self._defaults | found
 
 
-def _is_on(chain: list[Node], path: str) -> bool:
-    return _setting(chain, path) in ("on", "1", "true")
+def _value(style: Node, name: str) -> str:
+    found = style.find(W + name)
+    return "" if found is None else found.get(f"{W}val", "")[:255]
+
+
+def _settings(node: Node) -> _Settings:
+    """What a style, a paragraph or a run sets for itself. A switch with no value is on."""
+    return {
+        f"{name} {attribute}": value[:255]
+        for group in node.iterchildren(f"{W}pPr", f"{W}rPr")
+        for each in group
+        if (name := _TAGS.get(each.tag))
+        for attribute in _SETTINGS[name]
+        if (value := each.get(W + attribute, "on" if attribute == "val" else None))
+    }
 
 
 def _paragraphs(parent: Node, styles: _Styles) -> Iterator[_Paragraph]:
@@ -114,29 +148,34 @@ def _table_row(cells: list[list[_Paragraph]]) -> Iterator[_Paragraph]:
 
 
 def _paragraph(node: Node, styles: _Styles) -> _Paragraph:
-    chain = styles.chain(node)
+    own = _settings(node)
+    style = own.get("pStyle val", "")
+    settings = styles.settings(style or "Normal") | own
 
-    def twips(path: str, attribute: str) -> float:
-        return float(_setting(chain, path, attribute) or 0)
+    def twips(name: str) -> float:
+        value = float(settings.get(name, 0))
+        at_most(abs(value), WIDEST_INDENT, "twips in an indent")
+        return value
 
     moved = {run for old in node.iter(f"{W}moveFrom") for run in old}
-    left = twips("pPr/ind", "left") or twips("pPr/ind", "start")
+    left = twips("ind left") or twips("ind start")
     return _Paragraph(
-        text=visible("".join(_text(run, chain) for run in node.iter(f"{W}r") if run not in moved)),
-        style=_setting(chain[1:2], "name") or _setting(chain[:1], "pPr/pStyle") or "",
-        indent=(left + twips("pPr/ind", "firstLine") - twips("pPr/ind", "hanging")) / TWIPS_PER_CHARACTER,
-        centred=_setting(chain, "pPr/jc") == "center",
-        space_above=twips("pPr/spacing", "before") > 0,
-        space_below=twips("pPr/spacing", "after") > 0,
+        text=visible("".join(_text(run, settings) for run in node.iter(f"{W}r") if run not in moved)),
+        style=styles.name(style or "Normal") or style,
+        indent=(left + twips("ind firstLine") - twips("ind hanging")) / TWIPS_PER_CHARACTER,
+        centred=settings.get("jc val") == "center",
+        space_above=twips("spacing before") > 0,
+        space_below=twips("spacing after") > 0,
     )
 
 
-def _text(run: Node, chain: list[Node]) -> str:
+def _text(run: Node, paragraph: _Settings) -> str:
     """What a run shows with tracked changes accepted. Deleted text is in other elements than `t`."""
-    if _is_on([run], "rPr/strike") or _is_on([run], "rPr/vanish"):
+    own = _settings(run)
+    if own.get("strike val") in _ON or own.get("vanish val") in _ON:
         return ""
     text = "".join((node.text or "") if node.tag == f"{W}t" else _SPACES.get(node.tag, "") for node in run)
-    return text.upper() if _is_on([run, *chain], "rPr/caps") else text
+    return text.upper() if own.get("caps val", paragraph.get("caps val")) in _ON else text
 
 
 def _by_style(paragraph: _Paragraph) -> Element:

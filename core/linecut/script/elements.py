@@ -7,6 +7,7 @@ from enum import Enum, auto
 
 from linecut.screenplay import Line, Script, ScriptScene
 from linecut.script.conventions import (
+    LONGEST_NAME,
     is_off_screen,
     is_transition,
     split_brackets,
@@ -71,9 +72,9 @@ def assemble(elements: Iterable[Element]) -> Script:
             notes.append(element.text)
         elif text := squeeze(visible(element.text)):
             if element.kind is Kind.HEADING:
-                groups.append((replace(element, text=text), []))
+                groups.append((replace(element, text=text[:LONGEST_NAME]), []))
             else:
-                groups[-1][1].append(replace(element, text=text))
+                groups[-1][1].append(replace(element, text=text[:LONGEST_NAME] if element.kind is Kind.CUE else text))
     scenes = [_scene(heading, body) for heading, body in groups]
     if len(scenes) > 1 and all(_CREDIT.match(line.text) for line in scenes[0].lines[:1]):
         scenes[0] = replace(scenes[0], lines=scenes[0].lines[1:])  # a title above its credit looks like a speech

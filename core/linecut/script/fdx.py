@@ -2,19 +2,22 @@
 
 from collections.abc import Iterator
 from pathlib import Path
-from xml.etree import ElementTree
 
+from linecut import safe_xml
 from linecut.errors import LinecutError
 from linecut.files import read_bytes
+from linecut.limits import MOST_ROWS, at_most
 from linecut.script.elements import Element
-from linecut.script.safe_xml import XML_LIMIT_MB, parse_xml
 from linecut.script.styles import styled
+
+LIMIT_MB = 30
 
 
 def read(path: Path) -> Iterator[Element]:
-    content = parse_xml(read_bytes(path, limit_mb=XML_LIMIT_MB).lstrip(), path).find("Content")
+    content = safe_xml.parse_xml(read_bytes(path, limit_mb=LIMIT_MB)).find("Content")
     if content is None:
         raise LinecutError(f"{path} is XML, but not a Final Draft script.")
+    at_most(content.xpath("count(.//Paragraph)"), MOST_ROWS, "paragraphs")
     for paragraph in content.findall("Paragraph"):
         together = paragraph.findall("DualDialogue/Paragraph")
         cues = [part for part in together if part.get("Type") == "Character"]
@@ -22,6 +25,6 @@ def read(path: Path) -> Iterator[Element]:
             yield styled(part.get("Type", ""), _text(part), part.get("Number"), dual=part in cues[1:2])
 
 
-def _text(paragraph: ElementTree.Element) -> str:
+def _text(paragraph: safe_xml.Element) -> str:
     runs = paragraph.findall("Text")
     return "".join(run.text or "" for run in runs if "Strikeout" not in run.get("Style", ""))

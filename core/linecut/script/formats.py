@@ -4,6 +4,7 @@ from importlib import import_module
 from pathlib import Path
 
 from linecut.errors import LinecutError
+from linecut.limits import reading
 from linecut.screenplay import Script
 from linecut.script.elements import assemble
 
@@ -43,7 +44,8 @@ def read_script(path: Path) -> Script:
         kind, advice = TO_EXPORT[suffix]
         raise LinecutError(f"{path} is {kind}, which linecut cannot read. {advice}.")
     for reader in READERS.get(suffix, ANY_OTHER):
-        script = assemble(import_module(f"linecut.script.{reader}").read(path))
+        with reading(path):
+            script = assemble(import_module(f"linecut.script.{reader}").read(path))
         if any(scene.lines for scene in script.scenes):
             return script
     raise LinecutError(

@@ -6,11 +6,12 @@ from itertools import pairwise
 from pathlib import Path
 
 from linecut.files import read_text
+from linecut.limits import MOST_ROWS, at_most
 from linecut.script.conventions import ends_sentence, is_transition, looks_like_cue, parse_heading, visible
 from linecut.script.elements import UNPARTED, Element, Kind
 from linecut.script.markup import without_emphasis
 
-TEXT_LIMIT_MB = 5
+LIMIT_MB = 5
 
 _TITLE_KEY = re.compile(r"(?:title|credit|authors?|source|draft date|date|contact|copyright|notes)\s*:", re.IGNORECASE)
 _SCENE_NUMBER = re.compile(r"#([\w.-]+)#$")
@@ -19,8 +20,14 @@ _REMOVED = "\x01"  # where a note was: a row that held nothing else does not end
 
 def read(path: Path) -> Iterator[Element]:
     """Without a blank line it is not Fountain, whatever its name, and is left to the reader of plain text."""
-    text = visible(read_text(path, limit_mb=TEXT_LIMIT_MB))
+    text = typed_text(path)
     return parse(text if re.search(r"\n[^\S\n]*\n", text.strip()) else "")
+
+
+def typed_text(path: Path) -> str:
+    text = read_text(path, limit_mb=LIMIT_MB)
+    at_most(text.count("\n") + text.count("\f"), MOST_ROWS, "rows")
+    return visible(text)
 
 
 def parse(text: str) -> Iterator[Element]:

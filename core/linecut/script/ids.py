@@ -4,6 +4,7 @@ import hashlib
 import re
 from collections import Counter
 from dataclasses import replace
+from itertools import repeat
 
 from linecut.screenplay import Line, ScriptScene
 
@@ -20,12 +21,14 @@ def with_ids(scenes: list[ScriptScene]) -> tuple[ScriptScene, ...]:
     def named(line: Line, heading: str) -> Line:
         key = line_key(line)
         if scenes_holding[key] > 1:
-            key += f"|{_letters(heading)}"
+            key += f"|{heading}"
         digest = hashlib.sha256(key.encode(errors="replace")).hexdigest()[:10]
         seen[digest] += 1
         return replace(line, id=digest if seen[digest] == 1 else f"{digest}-{seen[digest]}")
 
-    return tuple(replace(scene, lines=tuple(named(line, scene.heading) for line in scene.lines)) for scene in scenes)
+    return tuple(
+        replace(scene, lines=tuple(map(named, scene.lines, repeat(_letters(scene.heading))))) for scene in scenes
+    )
 
 
 def line_key(line: Line) -> str:

@@ -17,6 +17,7 @@ from linecut.script.elements import Element, Kind, is_more
 from linecut.script.page import Row
 
 SLACK = 2  # characters by which rows of one column may differ
+LARGEST_CAST = 1000  # rows are searched for each of these names
 FULL_ROW = 50  # a heading this long may have wrapped
 
 
@@ -58,7 +59,7 @@ def _measure(rows: list[Row]) -> _Layout | None:
     if not pairs:
         return None
     names = Counter(split_cue(cue.text)[0] for cue, _ in pairs)
-    cast = frozenset(name for name, count in names.items() if count > 1)
+    cast = frozenset(name for name, count in names.most_common(LARGEST_CAST) if count > 1)
     sure = [pair for pair in pairs if split_cue(pair[0].text)[0] in cast or not pair[1].gap] or pairs
     dialogue = _commonest(below.x for _, below in sure)
     headings = [(row, heading) for row in rows if (heading := parse_heading(row.text))]
@@ -136,7 +137,7 @@ def _speech(rows: list[Row], index: int, layout: _Layout) -> tuple[list[Element]
     elements = [Element(Kind.CUE, name)]
     column = None
     unclosed = False
-    for row in rows[start:]:
+    for row in map(rows.__getitem__, range(start, len(rows))):
         if len(elements) > 1 and not _continues(row, cue, column, unclosed, layout):
             break
         if column is None and not (unclosed or _is_aside(row)):

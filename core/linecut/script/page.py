@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import pairwise
 
 from linecut.script.conventions import ends_sentence, is_act_or_scene, looks_like_cue, parse_heading
@@ -35,7 +36,7 @@ class Row:
     def x(self) -> float:
         return self.cells[0].x
 
-    @property
+    @cached_property
     def text(self) -> str:
         return " ".join(cell.text for cell in self.cells)
 

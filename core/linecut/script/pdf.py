@@ -1,45 +1,41 @@
 """PDFs that hold text. Their characters are put back into rows, and the rows read by their layout."""
 
-import ctypes
 import re
+import subprocess
+import sys
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from contextlib import closing
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
 from statistics import median
 
-import pypdfium2 as pdfium
-import pypdfium2.raw as raw
+import msgspec
+import psutil
 
 from linecut.errors import LinecutError
-from linecut.files import read_bytes
+from linecut.files import MEGABYTE
+from linecut.limits import MOST_ROWS, MalformedError, at_most
 from linecut.script import layouts
 from linecut.script.conventions import visible
 from linecut.script.elements import Element
 from linecut.script.page import Cell, Row
+from linecut.script.pdf_runs import CHARACTER, Outcome
 
-LIMIT_MB = 200
-LIMIT_PAGES = 1000
-LIMIT_CHARACTERS = 5_000_000
-CHARACTER = 7.2  # points: the width of 12-point Courier
+MOST_MEMORY_MB = 800
+MOST_SECONDS = 60  # of CPU
 MARGIN = 62  # points from the top or bottom edge, where only running heads and feet stand
 _LIGATURES = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}
 
 
-@dataclass
+@dataclass(frozen=True)
 class _Run:
     left: float
-    right: float
     y: float  # of the baseline, down from the top of the page
     bold: bool
-    letters: list[str]
-
-    @property
-    def text(self) -> str:
-        return visible("".join(self.letters).translate(_LIGATURES)).strip()
+    text: str
 
 
 @dataclass(frozen=True)
@@ -49,13 +45,16 @@ class _Page:
 
 
 def read(path: Path) -> list[Element]:
-    try:
-        with closing(pdfium.PdfDocument(read_bytes(path, limit_mb=LIMIT_MB))) as document:
-            pages = list(_pages(document, path))
-    except pdfium.PdfiumError as error:
-        cause = "is protected by a password" if "password" in str(error) else "is damaged or is not a PDF"
-        raise LinecutError(f"{path} {cause}.") from error
-    if sum(len(page.lines) for page in pages) <= len(pages):
+    found = _extracted(path)
+    if found.problem:
+        raise LinecutError(found.problem)
+    pages = []
+    for height, drawn in found.pages:
+        runs = [_Run(run.left, run.y, run.bold, visible(run.text.translate(_LIGATURES)).strip()) for run in drawn]
+        pages.append(_Page(height, _lines(runs)))
+    rows = sum(len(page.lines) for page in pages)
+    at_most(rows, MOST_ROWS, "rows")
+    if rows <= len(pages):
         raise LinecutError(
             f"{path} holds no text, so it is probably a scan. "
             "Export a PDF from the application that it was written in, or run text recognition (OCR) on it."
@@ -63,61 +62,38 @@ def read(path: Path) -> list[Element]:
     return layouts.parse(list(_rows(_without_margins(pages[1:] if _has_title_page(pages) else pages))))
 
 
+def _extracted(path: Path) -> Outcome:
+    """PDFium runs in a process that can be stopped: a few kilobytes can unpack, or draw themselves, without end."""
+    with subprocess.Popen(
+        [sys.executable, "-P", "-m", "linecut.script.pdf_runs", path],  # -P: no module comes from the current folder
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.DEVNULL,
+        creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+    ) as child:
+        try:
+            while True:
+                with suppress(subprocess.TimeoutExpired):
+                    return msgspec.msgpack.decode(child.communicate(timeout=0.1)[0], type=Outcome)
+                _check_effort(child.pid)
+        except msgspec.DecodeError as error:
+            raise MalformedError("it is damaged, or needs more memory than there is") from error
+        finally:
+            child.kill()
+
+
+def _check_effort(pid: int) -> None:
+    with suppress(psutil.NoSuchProcess):
+        started = psutil.Process(pid)
+        # On Windows, a virtual environment's python.exe only starts the real one, which ends with it.
+        for process in (started, *(started.children() if psutil.WINDOWS else ())):
+            at_most(process.memory_info().rss / MEGABYTE, MOST_MEMORY_MB, "MB of drawing when it is unpacked")
+            at_most(sum(process.cpu_times()[:2]), MOST_SECONDS, "seconds of drawing")
+
+
 def _has_title_page(pages: list[_Page]) -> bool:
     first = pages[0]
     return len(pages) > 1 and 0 < len(first.lines) < 20 and first.lines[0][0].y > first.height / 5
-
-
-def _pages(document: pdfium.PdfDocument, path: Path) -> Iterator[_Page]:
-    if len(document) > LIMIT_PAGES:
-        raise LinecutError(f"{path} has more than the limit of {LIMIT_PAGES} pages.")
-    characters = 0
-    for page in document:
-        with closing(page), closing(page.get_textpage()) as text:
-            characters += text.count_chars()
-            if characters > LIMIT_CHARACTERS:
-                raise LinecutError(f"{path} has more than the limit of {LIMIT_CHARACTERS:,} characters.")
-            yield _Page(page.get_height(), _lines(_runs(text, page.get_height())))
-
-
-def _runs(text: pdfium.PdfTextPage, height: float) -> list[_Run]:
-    """Stretches of level text with no wide space in them. Slanted text is a watermark."""
-    handle = text.raw
-    x, y, box, matrix = ctypes.c_double(), ctypes.c_double(), raw.FS_RECTF(), raw.FS_MATRIX()
-    font = ctypes.create_string_buffer(128)
-    runs: list[_Run] = []
-    run = None
-    space = ""
-    for index in range(text.count_chars()):
-        code = raw.FPDFText_GetUnicode(handle, index)
-        letter = "-" if code in (2, 0xFFFE) else chr(min(code, 0x10FFFF))  # PDFium's mark for a hyphen at a row's end
-        if letter.isspace():
-            space = " "
-            continue
-        if 0xD800 <= code <= 0xDFFF:
-            continue
-        raw.FPDFText_GetCharOrigin(handle, index, x, y)
-        raw.FPDFText_GetLooseCharBox(handle, index, box)
-        left, right, down = x.value, box.right, height - y.value
-        if run and abs(down - run.y) < 3 and _adjoins(run, left, right, letter):
-            run.letters.append(space + letter)
-            run.left, run.right = min(run.left, left), max(run.right, right)
-        else:
-            raw.FPDFText_GetMatrix(handle, index, matrix)
-            raw.FPDFText_GetFontInfo(handle, index, font, len(font), None)
-            run = _Run(left, right, down, b"bold" in font.value.lower(), [letter])
-            if abs(matrix.b) <= 0.1 * abs(matrix.a):
-                runs.append(run)
-        space = ""
-    return runs
-
-
-def _adjoins(run: _Run, left: float, right: float, letter: str) -> bool:
-    if -0.7 * CHARACTER < left - run.right < 2.5 * CHARACTER:
-        return True
-    within_reach = left < run.right + 2.5 * CHARACTER and right > run.left - 2.5 * CHARACTER
-    directions = {unicodedata.bidirectional(each) for each in (letter, run.letters[0])}
-    return within_reach and bool(directions & {"R", "AL", "NSM"})
 
 
 def _lines(runs: list[_Run]) -> list[list[_Run]]:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
 from linecut.script.conventions import (
+    LONGEST_NAME,
     ends_sentence,
     is_act_or_scene,
     is_caseless,
@@ -79,7 +80,7 @@ def parse(rows: list[Row]) -> Iterator[Element]:
         names = [cue.name.casefold() for cue, _ in body if cue]
         begun = begun or index == len(sections) - 1 or _is_played(section.heading, names, cast.regulars)
         if _ACT.search(section.heading):
-            act = "" if names else section.heading.rstrip(".")
+            act = "" if names else section.heading.rstrip(".")[:LONGEST_NAME]
         if names and begun:
             heading = f"{act}, {section.heading}" if act and is_act_or_scene(section.heading) else section.heading
             yield Element(Kind.HEADING, heading, section.number)
@@ -211,7 +212,7 @@ class _Cast:
         is_last = index + 1 == len(rows) or bool((below := _cue(rows[index + 1])) and self._accepts(below))
         if _is_marked_direction(text):
             return is_last and len(rows) > 2
-        return is_last and len(above) < 55 and names_a_doer(text, set(self.counts)) and bool(_cue(above))
+        return is_last and len(above) < 55 and names_a_doer(text, self.counts) and bool(_cue(above))
 
     def _accepts(self, cue: _Cue) -> bool:
         if not self.plausible or self.style is None:

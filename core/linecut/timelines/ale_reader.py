@@ -1,18 +1,20 @@
 """The clips of an Avid Log Exchange file. Their slates are read with the other logs, in media.logs."""
 
 from contextlib import suppress
-from pathlib import Path
 
 from linecut.bins import Bin, BinClip
 from linecut.edit import Format
+from linecut.limits import MOST_PARTS, MOST_ROWS, MalformedError, at_most
 from linecut.media.slates import plain
 from linecut.timecode import Timecode
-from linecut.timelines.stated import DEFAULT_SIZE, MalformedError, exact_rate
+from linecut.timelines.stated import DEFAULT_SIZE, checked_format, checked_path, exact_rate
 
 _SIZES = {"1080": (1920, 1080), "720": (1280, 720)}
 
 
 def parse_bin(text: str) -> Bin:
+    at_most(text.count("\n"), MOST_ROWS, "rows")
+    at_most(text.count("\t"), MOST_PARTS, "cells")
     sections: dict[str, list[list[str]]] = {"heading": [], "column": [], "data": []}
     rows = sections["heading"]
     for line in filter(str.strip, text.split("\n")):
@@ -27,7 +29,8 @@ def parse_bin(text: str) -> Bin:
     fps = heading.get("fps", "")
     clips = (_clip(dict(zip(names, row, strict=False)), fps) for row in sections["data"])
     size = _SIZES.get(heading.get("videoformat", ""))
-    form = Format(exact_rate(_number(fps)), *(size or DEFAULT_SIZE)) if fps else None
+    rate = exact_rate(_number(fps)) if fps else None
+    form = checked_format(rate, size or DEFAULT_SIZE, Timecode.parse(Format.start, rate)) if rate else None
     return Bin(tuple(filter(None, clips)), form, sized=size is not None)
 
 
@@ -44,7 +47,7 @@ def _clip(row: dict[str, str], fps: str) -> BinClip | None:
         return None
     folder = row.get("sourcepath", "").rstrip("/\\")
     slash = "\\" if "\\" in folder else "/"
-    path = Path(folder if folder.endswith(name) else f"{folder}{slash}{name}" if folder else name)
+    path = checked_path(folder if folder.endswith(name) else f"{folder}{slash}{name}" if folder else name)
     if fps := row.get("fps") or fps:
         rate = exact_rate(_number(fps))
         with suppress(ValueError):

@@ -8,11 +8,20 @@ from typing import Any
 
 from linecut.edit import Format, Marker, PictureEvent, SoundEvent
 from linecut.footage import Media
+from linecut.limits import MOST_PARTS, MalformedError, at_most
 from linecut.timecode import DROP_FRAME_RATES, Timecode
-from linecut.timelines.names import url_to_path
 from linecut.timelines.nesting import Budget
 from linecut.timelines.reels import NO_REEL, NO_SOURCE, frames_in_a_day
-from linecut.timelines.stated import COMMENTS, DEFAULT_SIZE, DISSOLVES, Clip, MalformedError, Timeline, colour_named
+from linecut.timelines.stated import (
+    COMMENTS,
+    DEFAULT_SIZE,
+    DISSOLVES,
+    Clip,
+    Timeline,
+    checked_format,
+    checked_path,
+    colour_named,
+)
 
 _TIMECODE = re.compile(r"\d{1,2}[:;.]\d\d[:;.]\d\d[:;.]\d{2,3}")
 _CHANNELS = re.compile(r"NONE|(?:V|B|AA|A\d{0,2})(?:/?(?:V|AA|A\d{0,2}))*")
@@ -23,6 +32,7 @@ _COMMENT = re.compile(
 _PATCH = re.compile(r"FROM SOURCE (\d{1,2}) TO RECORD (\d{1,2})")
 _SETTING = re.compile(r"\*\s*(ASC_SOP|ASC_SAT|(AUDIO|VIDEO|OPACITY) LEVEL)", re.I)
 _TRANSITIONS = {"D": "Dissolve", "W": "Wipe", "K": "Key"}
+_LONGEST_LINE = 10_000
 _LEADER_SECONDS = 600  # a list that starts this soon after the hour is taken to start on it
 
 
@@ -44,33 +54,36 @@ class _Row:
 
 def parse(text: str, rate: Fraction | None) -> Timeline:
     """`rate` is used unless the list states its own, as linecut's do."""
+    at_most(text.count("\n"), MOST_PARTS, "lines")
     rows: list[_Row] = []
     header: dict[str, str] = {}
     locators: list[str] = []
     drop_frame, budget = False, Budget()
     for number, line in enumerate(map(str.strip, text.split("\n")), 1):
+        at_most(len(line), _LONGEST_LINE, "characters in a line")
         words = line.upper().split()
         if comment := _COMMENT.match(line):
             key, value = comment[1].upper(), comment[2].strip()
             if key == "FCM":
                 drop_frame = "NON" not in value.upper()
             if key == "LOC":
+                budget.spend()
                 locators.append(value)
             elif key == "FRAME RATE" or not rows:
                 header.setdefault(key, value)
             else:
                 _comment(rows, key, value)
         elif words and words[0].isdecimal():
-            budget.spend(0)
+            budget.spend()
             rows.append(_row(number, line, drop_frame))
         elif rows and words[:1] == ["AUD"]:
-            rows[-1].channels += [int(word) - 1 for word in words[1:] if word in ("3", "4")]
+            rows[-1].channels += [each for each in (2, 3) if str(each + 1) in words and each not in rows[-1].channels]
         elif rows and words[:1] == ["M2"]:
             rows[-1].retimed = True
         elif rows and _SETTING.match(line):
             rows[-1].has_settings = True
         elif rows and "PATCH" in line and (patch := _PATCH.search(line)):
-            rows[-1].patches[int(patch[2]) - 1] = int(patch[1]) - 1
+            rows[-1].patches[int(patch[2]) - 1] = max(int(patch[1]) - 1, 0)
     if not rows:
         raise MalformedError("it has no events")
     drop_frame = "NON" not in header.get("FCM", "NON").upper() or ";" in rows[0].times[2]
@@ -137,7 +150,7 @@ def _format(rows: list[_Row], rate: Fraction, drop_frame: bool) -> Format:
     past_the_hour = first % (day // 24)
     if past_the_hour < _LEADER_SECONDS * rate:
         first -= past_the_hour
-    return Format(rate, *DEFAULT_SIZE, drop_frame, str(Timecode(first, rate, drop_frame)))
+    return checked_format(rate, DEFAULT_SIZE, Timecode(first, rate, drop_frame))
 
 
 def _clips(row: _Row, form: Format) -> Iterator[Clip]:
@@ -152,7 +165,7 @@ def _clips(row: _Row, form: Format) -> Iterator[Clip]:
     name = row.comments.get("FROM CLIP NAME", "")
     location = next(filter(None, map(row.comments.get, ("SOURCE FILE", "FROM CLIP", "FROM FILE"))), name or row.reel)
     common: dict[str, Any] = {
-        "media": Media(url_to_path(location), "", Fraction(0)),
+        "media": Media(checked_path(location), "", Fraction(0)),
         "source_in": Timecode.parse(row.times[0], form.rate, drop_frame=row.drop_frame).seconds,
         "record_in": record_in,
         "length": record_out - record_in,

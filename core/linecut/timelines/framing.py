@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import chain, islice, pairwise, starmap
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -46,8 +46,8 @@ class Framer:
         keys = self._refined(crops, between)
         return [self._motion(crop) for crop in keys] or [Motion(0, self.fit, 0, 0)]
 
-    def crops(self, motions: Sequence[Motion]) -> tuple[Crop, ...]:
-        return tuple(self._refined([self._crop(motion) for motion in motions], self._as_the_host_moves))
+    def crops(self, motions: Sequence[Motion], most: int | None = None) -> tuple[Crop, ...]:
+        return tuple(islice(self._refined([self._crop(motion) for motion in motions], self._as_the_host_moves), most))
 
     def is_whole(self, crops: Sequence[Crop]) -> bool:
         whole = self._crop(Motion(0, self.fit, 0, 0))
@@ -76,7 +76,7 @@ class Framer:
         ends = (a.top - b.top) * upright, (a.top + a.height - b.top - b.height) * upright
         return max(map(abs, (*sides, *ends))) * self.width / min(a.width, b.width)
 
-    def _refined(self, keys: Sequence[Crop], truth: Callable[[Crop, Crop, int], Crop]) -> list[Crop]:
+    def _refined(self, keys: Sequence[Crop], truth: Callable[[Crop, Crop, int], Crop]) -> Iterator[Crop]:
         def up_to(a: Crop, b: Crop) -> Iterator[Crop]:
             middle = (a.frame + b.frame) // 2
             if (
@@ -89,7 +89,7 @@ class Framer:
             else:
                 yield b
 
-        return [*keys[:1], *(key for a, b in pairwise(keys) for key in up_to(a, b))]
+        return chain(keys[:1], *starmap(up_to, pairwise(keys)))
 
 
 def motions_from(curves: Sequence[Mapping[int, float]], length: int) -> list[Motion]:

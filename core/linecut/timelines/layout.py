@@ -5,6 +5,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
 from dataclasses import astuple, replace
 from fractions import Fraction
+from operator import itemgetter
 from typing import Any, TypeVar
 
 from linecut.edit import Crop, Edit, Event, Format, PictureEvent, SoundEvent
@@ -43,7 +44,8 @@ def crop_at(keys: Sequence[Crop], frame: int) -> Crop | None:
 
 def crops_within(keys: Sequence[Crop], first: int, length: int) -> tuple[Crop, ...]:
     """The same move, for the part of an event that starts at its frame `first`."""
-    frames = sorted({min(max(key.frame, first), first + length - 1) for key in keys})
+    start, end = (bisect_left(keys, frame, key=lambda key: key.frame) for frame in (first, first + length))
+    frames = sorted({min(max(key.frame, first), first + length - 1) for key in keys[max(start - 1, 0) : end + 1]})
     return tuple(replace(crop, frame=frame - first) for frame in frames if (crop := crop_at(keys, frame)))
 
 
@@ -70,15 +72,16 @@ def trimmed(event: E, start: int, end: int, rate: Fraction) -> E:
 
 def overwritten(events: Iterable[E], rate: Fraction) -> list[E]:
     """What is left, in time order, when each event is laid over those before it."""
-    laid: list[E] = []
+    laid: list[tuple[int, int, E]] = []  # the part of each that shows; one long event may be cut into many times
     for event in events:
-        first = bisect_right(laid, event.record_in, key=lambda each: each.record_out)
-        last = bisect_left(laid, event.record_out, key=lambda each: each.record_in)
+        first = bisect_right(laid, event.record_in, key=itemgetter(1))
+        last = bisect_left(laid, event.record_out, key=itemgetter(0))
         under = laid[first:last]
-        head = [trimmed(each, each.record_in, event.record_in, rate) for each in under[:1]]
-        tail = [trimmed(each, event.record_out, each.record_out, rate) for each in under[-1:]]
-        laid[first:last] = [each for each in (*head, event, *tail) if each.length > 0]
-    return laid
+        head = [(start, min(end, event.record_in), each) for start, end, each in under[:1]]
+        tail = [(max(start, event.record_out), end, each) for start, end, each in under[-1:]]
+        parts = (*head, (event.record_in, event.record_out, event), *tail)
+        laid[first:last] = [part for part in parts if part[0] < part[1]]
+    return [trimmed(event, start, end, rate) for start, end, event in laid]
 
 
 def without_crossfades(events: Sequence[SoundEvent], rate: Fraction) -> list[SoundEvent]:

@@ -7,6 +7,7 @@ from functools import cached_property
 from pathlib import Path
 
 from linecut.media.finding import find_files
+from linecut.shares import server_of
 from linecut.timelines.relinking import parts_of, shared_depth, stem_of
 
 
@@ -18,7 +19,7 @@ class Locator:
 
     def find(self, stated: Path) -> Path | None:
         # Looking at \\server\share would open a connection, and is done only when the user names it.
-        remote = str(stated)[:2] in ("\\\\", "//") and stated.drive != self._home.drive
+        remote = server_of(stated) not in (None, server_of(self._home))
         if not remote and os.path.isfile(self._home / stated):  # noqa: PTH113 (it never raises)
             return Path(os.path.normpath(self._home / stated))
         return self._by_name(stated, self._named) or self._by_name(stated, self._nearby)

@@ -1,29 +1,45 @@
 """Flattening timelines that hold other timelines."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
 
-from linecut.edit import SoundEvent
+from linecut.edit import Crop, SoundEvent
+from linecut.limits import MalformedError, at_most
+from linecut.timelines.framing import Framer, Motion
 from linecut.timelines.layout import moved, trimmed
-from linecut.timelines.stated import DEEPEST_NESTING, MOST_CLIPS, Clip, MalformedError
+from linecut.timelines.stated import DEEPEST_NESTING, MOST_CLIPS, MOST_KEYS, Clip
+
+LARGEST_MOVE = 1000
 
 Lane = tuple[int, ...]  # a track, then a track of the timeline nested there, and so on
 Laid = tuple[Lane, Clip]
 
 
 class Budget:
-    """A small file can nest a timeline in itself, or many times over."""
+    """Counts what a timeline unfolds into: a small file can nest one many times over, or ask for a wild zoom."""
 
     def __init__(self) -> None:
-        self._items = 0
+        self._items = self._keys = 0
 
-    def spend(self, depth: int) -> None:
-        self._items += 1
-        if depth > DEEPEST_NESTING:
-            raise MalformedError(f"its timelines nest more than {DEEPEST_NESTING} deep")
-        if self._items > MOST_CLIPS:
-            raise MalformedError(f"it has more than the limit of {MOST_CLIPS:,} clips")
+    def spend(self, items: int = 1) -> None:
+        self._items += items
+        check_unfolded(self._items)
+
+    def crops(self, framer: Framer, motions: Sequence[Motion]) -> tuple[Crop, ...]:
+        for motion in motions:
+            for value in motion[1:]:
+                at_most(abs(value), LARGEST_MOVE, "times a picture's size in a zoom or a move")
+        crops = framer.crops(motions, MOST_KEYS - self._keys + 1)
+        self._keys += len(crops)
+        at_most(self._keys, MOST_KEYS, "keys of zooms and moves")
+        return crops
+
+
+def check_unfolded(items: int, depth: int = 0) -> None:
+    if depth > DEEPEST_NESTING:
+        raise MalformedError(f"its timelines nest more than {DEEPEST_NESTING} deep")
+    at_most(items, MOST_CLIPS, "clips and markers")
 
 
 def windowed(

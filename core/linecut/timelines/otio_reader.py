@@ -1,10 +1,10 @@
 """Reads OpenTimelineIO, and what DaVinci Resolve adds to it."""
 
 import json
+import math
 from collections import defaultdict
 from collections.abc import Iterator
 from fractions import Fraction
-from pathlib import Path
 from typing import Any
 
 import msgspec
@@ -12,11 +12,11 @@ from opentimelineio import core, exceptions, opentime, schema
 
 from linecut.edit import Event, Format, Marker, Native, PictureEvent, SoundEvent
 from linecut.footage import Media, Picture
+from linecut.limits import DEEPEST, MOST_PARTS, MalformedError, at_most
 from linecut.timecode import DROP_FRAME_RATES, Timecode
 from linecut.timelines.framing import Framer
 from linecut.timelines.layout import nearest_frame
-from linecut.timelines.names import url_to_path
-from linecut.timelines.nesting import Budget, Laid, on_tracks, windowed
+from linecut.timelines.nesting import Budget, Laid, check_unfolded, on_tracks, windowed
 from linecut.timelines.otio_effects import Channel, Effects, Settings, metadata_of
 from linecut.timelines.otio_writer import RESOLVE
 from linecut.timelines.stated import (
@@ -26,8 +26,10 @@ from linecut.timelines.stated import (
     NESTS,
     TRACK_EXTRAS,
     Clip,
-    MalformedError,
     Timeline,
+    checked_format,
+    checked_path,
+    checked_size,
     colour_named,
     exact_rate,
 )
@@ -48,12 +50,38 @@ class _OwnClip(msgspec.Struct):
 
 def parse(text: str, rate: Fraction | None) -> Timeline:
     try:
-        json.loads(text)  # refuses nesting that would overflow the library's stack
+        _check_shape(text)
         return _timeline(_as_timeline(core.deserialize_json_from_string(text)))
-    except (json.JSONDecodeError, RecursionError) as error:
+    except json.JSONDecodeError as error:
         raise MalformedError(f"it is not whole, well-formed JSON ({error})") from error
-    except (exceptions.OTIOError, msgspec.ValidationError, KeyError, TypeError, OverflowError) as error:
+    except (exceptions.OTIOError, msgspec.ValidationError, KeyError, TypeError, OverflowError, RuntimeError) as error:
         raise MalformedError(f"it is not valid OpenTimelineIO ({error})") from error
+
+
+def _check_shape(text: str) -> None:
+    """The library would overflow its stack on deep nesting, or on an object that holds itself by reference."""
+    at_most(sum(map(text.count, ",[{")), MOST_PARTS, "JSON values")
+    budget = Budget()
+
+    def height(value: Any) -> int:
+        """An object has already been replaced by its height, in a tuple."""
+        if isinstance(value, list):
+            return 1 + max(map(height, value), default=0)
+        return value[0] if isinstance(value, tuple) else 0
+
+    def measured(pairs: list[tuple[str, Any]]) -> tuple[int]:
+        for key, value in pairs:
+            if key == "OTIO_SCHEMA" and str(value).startswith("SerializableObjectRef"):
+                raise MalformedError("its objects refer to one another by id, which no editing program writes")
+            if key == "OTIO_SCHEMA" and str(value).startswith(("Clip.", "Marker.", "Track.", "Stack.", "Transition.")):
+                budget.spend()
+        return (height([value for _, value in pairs]),)
+
+    try:
+        deepest: float = height(json.loads(text, object_pairs_hook=measured))
+    except RecursionError:
+        deepest = math.inf
+    at_most(deepest, DEEPEST, "levels of JSON")
 
 
 def _as_timeline(root: Any) -> schema.Timeline:
@@ -72,6 +100,8 @@ def _as_timeline(root: Any) -> schema.Timeline:
 
 def _timeline(timeline: schema.Timeline) -> Timeline:
     stack, start = timeline.tracks, timeline.global_start_time
+    if stack is None:
+        raise MalformedError("it has no tracks")
     if start is None:
         first = next(iter(stack.find_clips()), None)
         if first is None:
@@ -82,7 +112,7 @@ def _timeline(timeline: schema.Timeline) -> Timeline:
     if min(own.width, own.height) < 1:
         raise MalformedError("its picture has no size")
     drop_frame = own.drop_frame and rate in DROP_FRAME_RATES
-    form = Format(rate, own.width, own.height, drop_frame, str(Timecode(round(start.value), rate, drop_frame)))
+    form = checked_format(rate, (own.width, own.height), Timecode(round(start.value), rate, drop_frame))
     tracks = [child for child in stack if isinstance(child, schema.Track)]
     sound_tracks = [track for track in tracks if track.kind == schema.TrackKind.Audio]
     picture_tracks = [track for track in tracks if track.kind != schema.TrackKind.Audio]
@@ -106,7 +136,7 @@ def _seconds(time: opentime.RationalTime) -> Fraction:
 
 def _flattened(item: Any, at: Fraction | int, sound: bool, form: Format, budget: Budget, depth: int) -> Iterator[Laid]:
     """The clips of an item that starts `at` seconds into its parent."""
-    budget.spend(depth // 2)  # a nested timeline is a stack and its tracks
+    check_unfolded(0, depth // 2)  # a nested timeline is a stack and its tracks
     if not isinstance(item, schema.Clip | core.Composition):
         return
     used, rate = item.trimmed_range(), form.rate
@@ -115,7 +145,7 @@ def _flattened(item: Any, at: Fraction | int, sound: bool, form: Format, budget:
     times = {"record_in": record_in, "length": length, "enabled": item.enabled}
     if isinstance(item, schema.Clip):
         if not (sound and isinstance(item.media_reference, schema.GeneratorReference)):
-            yield (), _clip(item, source_in, times, sound, form)
+            yield (), _clip(item, source_in, times, sound, form, budget)
         return
     inside: list[Laid] = []
     position = Fraction(0)
@@ -127,18 +157,18 @@ def _flattened(item: Any, at: Fraction | int, sound: bool, form: Format, budget:
             inside += [((index, *lane), clip) for lane, clip in found]
         else:
             inside += found
-            position += _seconds(child.duration())
+            position = (position + _seconds(child.duration())).limit_denominator(_FINEST**3)  # odd rates compound
     yield from windowed(inside, source_in=nearest_frame(source_in, rate), **times, rate=rate)
 
 
-def _clip(clip: schema.Clip, start: Fraction, times: dict[str, Any], sound: bool, form: Format) -> Clip:
+def _clip(clip: schema.Clip, start: Fraction, times: dict[str, Any], sound: bool, form: Format, budget: Budget) -> Clip:
     reference, rate = clip.media_reference or schema.MissingReference(), form.rate
     whole, location = reference.available_range, getattr(reference, "target_url", "")
     origin = _seconds(whole.start_time) if whole else Fraction(0)
     own = metadata_of(reference, "linecut", _OwnClip)
-    width, height = (own.width, own.height) if min(own.width, own.height) > 0 else (form.width, form.height)
+    width, height = checked_size(own.width, own.height) if min(own.width, own.height) > 0 else (form.width, form.height)
     media = Media(
-        path=url_to_path(location) if location else Path(reference.name or clip.name),
+        path=checked_path(location or reference.name or clip.name),
         fingerprint="",
         duration=_seconds(whole.duration) if whole else Fraction(0),
         picture=None if sound else Picture(width, height, exact_rate(whole.duration.rate) if whole else rate),
@@ -154,19 +184,24 @@ def _clip(clip: schema.Clip, start: Fraction, times: dict[str, Any], sound: bool
         return Clip(title, clip.name, title=True)
     common["native"] = tuple(effects.carried())
     channels = settings.channels[:2] or [Channel()]
+
+    def fade(name: str) -> int:
+        return max(0, min(round(effects.value(name)), times["length"]))
+
     event: Event
     if sound:
         event = SoundEvent(
             **common,
             channels=tuple(each.channel + each.stream - channels[0].stream for each in channels),
             gain_db=effects.value("volume"),
-            fade_in=round(effects.value("faderIn")),
-            fade_out=round(effects.value("faderOut")),
+            fade_in=fade("faderIn"),
+            fade_out=fade("faderOut"),
         )
     else:
-        event = PictureEvent(**common, crop=Framer.of(media.picture, form).crops(effects.motion(times["length"])))
+        crop = budget.crops(Framer.of(media.picture, form), effects.motion(times["length"]))
+        event = PictureEvent(**common, crop=crop)
     retimed = any(getattr(each, "time_scalar", 0) != 1 for each in clip.effects if isinstance(each, schema.TimeEffect))
-    return Clip(event, clip.name, stream=channels[0].stream, retimed=retimed)
+    return Clip(event, clip.name, stream=max(channels[0].stream, 0), retimed=retimed)
 
 
 def _unread(timeline: schema.Timeline) -> dict[str, list[str]]:

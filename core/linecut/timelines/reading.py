@@ -12,9 +12,11 @@ from linecut.edit import Edit, Format, PictureEvent, SoundEvent
 from linecut.errors import LinecutError
 from linecut.files import read_text
 from linecut.footage import Media, Picture
+from linecut.limits import reading
 from linecut.timelines.framing import Framer
 from linecut.timelines.layout import E, nearest_frame, overwritten
 from linecut.timelines.names import file_name, listed
+from linecut.timelines.nesting import Budget
 from linecut.timelines.relinking import Relinker
 from linecut.timelines.stated import Clip, Timeline
 
@@ -47,7 +49,8 @@ def read_timeline(
     path = Path(path)
     rates = Counter(media.picture.rate for media in known if media.picture)
     timeline = parse_timeline(path, rate or max(rates, key=rates.__getitem__, default=None))
-    return _as_edit(timeline, timeline.name or path.stem, known, size, by_timecode)
+    with reading(path):
+        return _as_edit(timeline, timeline.name or path.stem, known, size, by_timecode)
 
 
 def parse_timeline(path: Path, rate: Fraction | None) -> Timeline:
@@ -58,12 +61,10 @@ def parse_timeline(path: Path, rate: Fraction | None) -> Timeline:
 
 def parsed(path: Path, parse: Callable[[str], T]) -> T:
     text = read_text(path, limit_mb=LIMIT_MB)
-    if not text.strip():
+    if not text or text.isspace():
         raise LinecutError(f"{path} is empty.")
-    try:
+    with reading(path):
         return parse(text)
-    except (ValueError, OverflowError) as error:
-        raise LinecutError(f"Cannot read {path}: {' '.join(str(error).split())[:300]}.") from error
 
 
 def _as_edit(
@@ -78,8 +79,9 @@ def _as_edit(
     size = size or next((picture.display_size for picture in seen if picture), None)
     if size and not timeline.sized:
         form = replace(form, width=size[0], height=size[1])
+    budget = Budget()
     picture = [
-        _framed(event, clip, timeline, form)
+        _framed(event, clip, timeline, form, budget)
         for event, clip in zip(events, clips, strict=True)
         if isinstance(event, PictureEvent)
     ]
@@ -118,11 +120,11 @@ def stated_media(clips: Iterable[Clip], form: Format) -> dict[Path, Media]:
     return found
 
 
-def _framed(event: PictureEvent, clip: Clip, timeline: Timeline, form: Format) -> PictureEvent:
+def _framed(event: PictureEvent, clip: Clip, timeline: Timeline, form: Format, budget: Budget) -> PictureEvent:
     """On whole frames, with its crop worked out again now that the true sizes are known."""
     stated = Framer.of(clip.event.media.picture, timeline.format, pixel_for_pixel=timeline.pixel_for_pixel)
     true = Framer.of(event.media.picture, form, pixel_for_pixel=timeline.pixel_for_pixel)
-    crop = event.crop if true == stated or not event.crop else true.crops(stated.motions(event.crop))
+    crop = event.crop if true == stated or not event.crop else budget.crops(true, stated.motions(event.crop))
     source_in = nearest_frame(event.source_in, form.rate) / form.rate
     return replace(event, source_in=source_in, crop=() if true.is_whole(crop) else crop)
 

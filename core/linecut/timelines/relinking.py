@@ -1,7 +1,6 @@
 """Matching the clips of someone's timeline to footage that linecut knows."""
 
 import re
-import unicodedata
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
@@ -15,12 +14,13 @@ from linecut.footage import Media
 from linecut.timecode import Timecode
 from linecut.timelines.reels import REEL_LENGTH, as_reel, frames_in_a_day, name_reels, reel_origin, reel_start
 from linecut.timelines.stated import Clip
+from linecut.unicode import normalised
 
 _SLACK = Fraction(1, 10)  # seconds by which two programs may disagree about a file's ends
 
 
 def _fold(name: str) -> str:
-    return unicodedata.normalize("NFC", " ".join(name.split())).casefold()
+    return normalised("NFC", " ".join(name.split())).casefold()
 
 
 def parts_of(path: Path) -> list[str]:

@@ -1,10 +1,15 @@
 """A timeline as its file states it, before its clips are matched to real footage."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from fractions import Fraction
+from pathlib import Path
 from typing import get_args
 
-from linecut.edit import Colour, Event, Format, Marker
+from linecut.edit import Colour, Event, Format, Marker, SoundEvent
+from linecut.limits import FASTEST_RATE, LONGEST_SIDE, MalformedError, at_most
+from linecut.timecode import Timecode
+from linecut.timelines.names import url_to_path
 
 DEFAULT_SIZE = (1920, 1080)
 DISSOLVES = "Transitions become cuts"
@@ -19,11 +24,15 @@ COMMENTS = "Levels and grades in an EDL's comments are left out"
 GENERATED_SOUND = "Generated sound is left out"
 MOST_CHANNELS = 128
 MOST_CLIPS = 100_000
+MOST_TRACKS = 1000
+MOST_MARKERS = 10_000  # on one clip
+MOST_KEYS = 250_000
 DEEPEST_NESTING = 16
-
-
-class MalformedError(ValueError):
-    """What is wrong with a timeline, as the end of a sentence."""
+LONGEST_HOURS = 24  # as far as timecode counts
+LONGEST_SOURCE_HOURS = 1000  # hosts give stills and generators days of length
+LONGEST_PATH = 4096
+LOUDEST_DB = 200
+FINEST_RATE = 1_000_000  # a sound file may count in samples
 
 
 @dataclass(frozen=True)
@@ -49,10 +58,56 @@ class Timeline:
     pixel_for_pixel: bool = False  # how its host shows a picture at a scale of 1
     unread: dict[str, list[str]] = field(default_factory=dict)  # what an Edit cannot hold, and the names of the clips
 
+    def __post_init__(self) -> None:
+        """Refuses what no host writes, and no writer or render could follow."""
+        rate = self.format.rate
+        for clip in self.clips:
+            _check(clip.event, rate)
+        _check_markers(self.markers, rate)
+
+
+def _check(event: Event, rate: Fraction) -> None:
+    media = event.media
+    at_most(max(abs(event.record_in), abs(event.record_out)) / (3600 * rate), LONGEST_HOURS, "hours")
+    seconds = max(abs(event.source_in), abs(media.origin), abs(media.duration))
+    at_most(seconds / 3600, LONGEST_SOURCE_HOURS, "hours in a file")
+    at_most(event.track + 1, MOST_TRACKS, "tracks")
+    at_most(len(event.markers), MOST_MARKERS, "markers on a clip")
+    _check_markers(event.markers, rate)
+    if isinstance(event, SoundEvent):
+        at_most(max(*event.channels, sum(media.channels) - 1) + 1, MOST_CHANNELS, "channels in a file")
+        at_most(abs(event.gain_db), LOUDEST_DB, "dB of gain")
+        if min(event.channels) < 0:
+            raise MalformedError("it plays a channel below the first")
+
+
+def _check_markers(markers: Iterable[Marker], rate: Fraction) -> None:
+    for marker in markers:
+        at_most((abs(marker.frame) + marker.length) / (3600 * rate), LONGEST_SOURCE_HOURS, "hours before a marker")
+
+
+def checked_size(width: int, height: int) -> tuple[int, int]:
+    at_most(max(width, height), LONGEST_SIDE, "pixels in a picture's side")
+    return width, height
+
+
+def checked_format(rate: Fraction, size: tuple[int, int], start: Timecode) -> Format:
+    at_most(max(rate, start.rate), FASTEST_RATE, "frames a second")
+    return Format(rate, *checked_size(*size), start.drop_frame, str(start))
+
+
+def checked_path(location: str) -> Path:
+    """From a file's address or name."""
+    at_most(len(location), LONGEST_PATH, "characters in a path")
+    path = url_to_path(location)
+    if "\0" in str(path):
+        raise MalformedError("it has a path with a null character in it")
+    return path
+
 
 def exact_rate(rate: float) -> Fraction:
     """23.976 and 23.98 stand for 24000/1001."""
-    if not 1 <= rate <= 1e6:
+    if not 1 <= rate <= FINEST_RATE:
         raise MalformedError(f"{rate:g} is not a frame rate")
     ntsc = Fraction(round(rate) * 1000, 1001)
     return ntsc if abs(rate - ntsc) < abs(rate - round(rate)) < 0.002 * rate else Fraction(rate).limit_denominator(1001)

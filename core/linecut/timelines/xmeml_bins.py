@@ -1,14 +1,15 @@
 """The master clips of an FCP7 XML, and the files that its sequences use."""
 
+from collections import defaultdict
 from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
-from xml.etree.ElementTree import Element
 
 from linecut.bins import Bin, BinClip, SyncedSound
 from linecut.footage import Media
 from linecut.media.slates import merge_slates
-from linecut.timelines.nesting import Budget
+from linecut.safe_xml import Element
+from linecut.timelines.nesting import Budget, check_unfolded
 from linecut.timelines.used import bin_clip, clips_used
 from linecut.timelines.xmeml_elements import (
     Definitions,
@@ -32,6 +33,7 @@ def parse_bin(text: str) -> Bin:
     definitions = Definitions(root)
     timelines = [Document(root, sequence, definitions, budget).timeline() for sequence in sequences_of(root)]
     clips = {clip.path: clip for timeline in timelines for clip in clips_used(timeline)}
+    budget.spend(sum(1 for _ in root.iter("clip")))
     masters = [clip for element in root.iter("clip") for clip in _master(element, definitions)]
     for master in sorted(masters, key=lambda clip: bool(clip.synced)):  # a merged clip says more than a plain one
         used = clips.get(master.path)
@@ -47,14 +49,18 @@ def _master(clip: Element, definitions: Definitions) -> list[BinClip]:
     for item in (*clip.iterfind("media/video/track/clipitem"), *clip.iterfind("media/audio/track/clipitem"), clip):
         if (file := definitions.find(item, "file")) is not None and text_of(file, "pathurl"):
             items.append((item, media_of(file, item, rate)))
+    check_unfolded(len(items))
     if not items:
         return []
     first, main = items[0]
     sounds = set(clip.iterfind("media/audio/track/clipitem"))
+    sounds_of: dict[Path, list[Element]] = defaultdict(list)
+    for item, media in items:
+        sounds_of[media.path] += [item] * (item in sounds)
 
     def played(path: Path) -> tuple[int, ...]:
         """A lone first track may stand for the whole file."""
-        own = [item for item, media in items if media.path == path and item in sounds]
+        own = sounds_of[path]
         tracks = (round(number_of(item, "sourcetrack/trackindex", 1)) - 1 for item in own if enabled_of(item))
         channels = tuple(dict.fromkeys(tracks))
         return () if channels == (0,) and len(own) == 1 else channels
@@ -64,7 +70,8 @@ def _master(clip: Element, definitions: Definitions) -> list[BinClip]:
         return (source_in - start) / rate_of(item, rate)
 
     others = {media.path: item for item, media in reversed(items) if media.path != main.path and item in sounds}
-    synced = tuple(SyncedSound(path, lead(item) - lead(first), played(path)) for path, item in others.items())
+    ahead = lead(first) if others else 0
+    synced = tuple(SyncedSound(path, lead(item) - ahead, played(path)) for path, item in others.items())
     master = bin_clip(replace(main, slate=merge_slates([slate_of(clip), main.slate])))
     identity = text_of(clip, "masterclipid") or clip.get("id", "")
     return [replace(master, host_id=identity, name=text_of(clip, "name"), channels=played(main.path), synced=synced)]

@@ -2,30 +2,26 @@
 
 import re
 from fractions import Fraction
-from pathlib import Path
-from xml.etree.ElementTree import Element, ParseError
-
-from defusedxml import DefusedXmlException
-from defusedxml.ElementTree import fromstring
+from functools import cache
 
 from linecut.edit import Format
+from linecut.files import MEGABYTE
 from linecut.footage import Media, Picture, Slate
+from linecut.limits import MalformedError, at_most
+from linecut.safe_xml import Element, as_text, parse_xml
 from linecut.timecode import DROP_FRAME_RATES, Timecode
-from linecut.timelines.names import url_to_path
-from linecut.timelines.stated import DEFAULT_SIZE, MalformedError
+from linecut.timelines.nesting import check_unfolded
+from linecut.timelines.stated import DEFAULT_SIZE, FINEST_RATE, checked_format, checked_path, checked_size
 from linecut.timelines.xmeml_writer import NTSC, PIXEL_ASPECTS
 
+ITEMS = ("clipitem", "generatoritem", "transitionitem")
+UNFOLDED_LIMIT_MB = 500
 _SHOT_AND_TAKE = re.compile(r"(?:(.+?)[-/_, ]+)??(?:t(?:ake|k)?\.? ?)?(\d+)", re.IGNORECASE)
 _ASPECTS = {name: aspect for aspect, name in PIXEL_ASPECTS.items()}
 
 
 def root_of(text: str) -> Element:
-    try:
-        root = fromstring(text.lstrip())
-    except ParseError as error:
-        raise MalformedError(f"it is not whole, well-formed XML ({error})") from error
-    except DefusedXmlException as error:
-        raise MalformedError("it declares XML entities, which no editing program writes") from error
+    root = parse_xml(text)
     if root.tag != "xmeml":
         raise MalformedError("it is not Final Cut Pro 7 XML, which is the kind to export")
     return root
@@ -47,7 +43,7 @@ def number_of(element: Element, path: str, default: int | None = None) -> Fracti
     if not text and default is not None:
         return Fraction(default)
     try:
-        return Fraction(text) if text.isdecimal() else Fraction(float(text))
+        return Fraction(int(text)) if text.isdecimal() and len(text) < 30 else Fraction(float(text))
     except (ValueError, OverflowError):
         owner = f"the {element.tag} {text_of(element, 'name')}".strip()
         raise MalformedError(f"{owner} has {text[:20]!r} for its {path}, where a number belongs") from None
@@ -59,6 +55,7 @@ def enabled_of(element: Element) -> bool:
 
 def rate_of(element: Element, inherited: Fraction | None = None) -> Fraction:
     timebase = number_of(element, "rate/timebase", 0)
+    at_most(timebase, FINEST_RATE, "frames a second")
     if timebase >= 1:
         return timebase * (NTSC if text_of(element, "rate/ntsc").upper() == "TRUE" else 1)
     if inherited is None:
@@ -79,13 +76,13 @@ def timecode_of(owner: Element, rate: Fraction) -> Timecode | None:
 
 def size_of(owner: Element, path: str) -> tuple[int, int] | None:
     width, height = (round(number_of(owner, f"{path}/samplecharacteristics/{side}", 0)) for side in ("width", "height"))
-    return (width, height) if width > 0 and height > 0 else None
+    return checked_size(width, height) if width > 0 and height > 0 else None
 
 
 def format_of(sequence: Element) -> Format:
     rate = rate_of(sequence)
     start = timecode_of(sequence, rate) or Timecode(0, rate)
-    return Format(rate, *(size_of(sequence, "media/video/format") or DEFAULT_SIZE), start.drop_frame, str(start))
+    return checked_format(rate, size_of(sequence, "media/video/format") or DEFAULT_SIZE, start)
 
 
 def slate_of(owner: Element) -> Slate:
@@ -103,11 +100,11 @@ def media_of(file: Element, item: Element, inherited: Fraction) -> Media:
     aspect = _ASPECTS.get(text_of(file, "media/video/samplecharacteristics/pixelaspectratio"), Fraction(1))
     channels = sum(round(number_of(audio, "channelcount", 1)) for audio in file.iterfind("media/audio"))
     return Media(
-        path=url_to_path(text_of(file, "pathurl")) if text_of(file, "pathurl") else Path(text_of(file, "name")),
+        path=checked_path(text_of(file, "pathurl") or text_of(file, "name")),
         fingerprint="",
         duration=number_of(file, "duration", 0) / rate,
         picture=None if file.find("media/video") is None else Picture(*size, rate, pixel_aspect=aspect),
-        channels=(channels,) if channels else (),
+        channels=(channels,) if channels > 0 else (),
         timecode=start,
         origin=start.seconds if start else Fraction(0),
         slate=slate_of(item),
@@ -115,14 +112,41 @@ def media_of(file: Element, item: Element, inherited: Fraction) -> Media:
 
 
 class Definitions:
-    """A file or a sequence is spelled out once, and named by its id from then on."""
+    """A file or a sequence is spelled out once, and named by its id from then on.
+
+    A small file can name a large one, or itself, many times over. That is measured before anything is unfolded.
+    """
 
     def __init__(self, root: Element) -> None:
         self._spelled_out: dict[tuple[str, str | None], Element] = {}
-        for element in (*root.iter("file"), *root.iter("sequence")):
+        for element in root.iter("file", "sequence"):
             if len(element):
                 self._spelled_out.setdefault((element.tag, element.get("id")), element)
+        self._size = cache(lambda element: len(as_text(element)))
+        self._unfolded = cache(self._measure)
+        files = sum(self._size(self._whole(file)) for file in root.iter("file") if not len(file))
+        tops = [self._unfolded(each, kind, 0) for each in sequences_of(root) for kind in ("video", "audio")]
+        check_unfolded(sum(items for items, _ in tops))
+        at_most(max(files, sum(size for _, size in tops)) / MEGABYTE, UNFOLDED_LIMIT_MB, "MB when it is unfolded")
 
     def find(self, item: Element, tag: str) -> Element | None:
         element = item.find(tag)
         return element if element is None or len(element) else self._spelled_out.get((tag, element.get("id")))
+
+    def _whole(self, named: Element) -> Element:
+        return self._spelled_out.get((named.tag, named.get("id")), named)
+
+    def _measure(self, sequence: Element, kind: str, depth: int) -> tuple[int, int]:
+        """How many tracks and items of that kind it unfolds into, and how many characters they name."""
+        check_unfolded(0, depth)
+        items = size = 0
+        for track in sequence.iterfind(f"media/{kind}/track"):
+            items += 1
+            for item in track.iterchildren(*ITEMS):
+                items += 1
+                if (nested := self.find(item, "sequence")) is not None:
+                    inner_items, inner_size = self._unfolded(nested, kind, depth + 1)
+                    items, size = items + inner_items, size + inner_size + self._size(nested)
+                elif (file := self.find(item, "file")) is not None:
+                    size += self._size(file)
+        return items, size

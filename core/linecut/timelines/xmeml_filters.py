@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from copy import deepcopy
 from fractions import Fraction
-from xml.etree.ElementTree import Element, tostring
 
 from linecut.edit import Native
+from linecut.safe_xml import Element, as_text
 from linecut.timelines.framing import Motion, motions_from
 from linecut.timelines.stated import BLENDING, DISTORTIONS, EASING, LABELS
 from linecut.timelines.xmeml_elements import enabled_of, number_of, text_of
@@ -53,7 +53,7 @@ def is_retimed(item: Element) -> bool:
 def unread_in(item: Element) -> list[str]:
     """The remarks on all that an item has and an event cannot."""
     turn, anchor, *moves = (
-        Element("parameter") if (stated := _parameter(item, "basic", name)) is None else stated
+        item.makeelement("parameter") if (stated := _parameter(item, "basic", name)) is None else stated
         for name in ("rotation", "centerOffset", "scale", "center")
     )
     values = (*turn.iter("value"), *anchor.iter("horiz"), *anchor.iter("vert"))
@@ -74,12 +74,13 @@ def carried_filters(item: Element) -> Iterator[Native]:
         at_rest = kind in _AT_REST and values <= {str(_AT_REST[kind])}
         if kind not in ("basic", "timeremap") and (keyed or not (at_rest or kind == "audiolevels")):
             name = text_of(each, "effect/name") or kind
-            yield Native(".xml", name, tostring(each, encoding="unicode"), sets_level=kind == "audiolevels")
+            yield Native(".xml", name, as_text(each), sets_level=kind == "audiolevels")
 
 
 def carried_title(item: Element, file: Element | None) -> Native:
     """The whole item, standing alone."""
     copy = deepcopy(item)
-    copy[:] = [each for each in copy if each.tag not in ("link", "file", "masterclipid", "marker")]
-    copy.extend([] if file is None else [file])
-    return Native(".xml", text_of(item, "name"), tostring(copy, encoding="unicode"))
+    for each in list(copy.iterchildren("link", "file", "masterclipid", "marker")):
+        copy.remove(each)
+    copy.extend([] if file is None else [deepcopy(file)])
+    return Native(".xml", text_of(item, "name"), as_text(copy))

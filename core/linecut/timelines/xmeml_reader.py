@@ -7,16 +7,18 @@ from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
 from typing import Any, cast
-from xml.etree.ElementTree import Element
 
 from linecut.edit import Colour, Marker, PictureEvent, SoundEvent
 from linecut.footage import Media
+from linecut.limits import MalformedError
+from linecut.safe_xml import Element
 from linecut.timelines.framing import Framer
 from linecut.timelines.layout import nearest_frame
 from linecut.timelines.names import is_still
 from linecut.timelines.nesting import Budget, Laid, on_tracks, windowed
-from linecut.timelines.stated import DISSOLVES, GENERATED_SOUND, NESTS, Clip, MalformedError, Timeline
+from linecut.timelines.stated import DISSOLVES, GENERATED_SOUND, LONGEST_PATH, NESTS, Clip, Timeline
 from linecut.timelines.xmeml_elements import (
+    ITEMS,
     Definitions,
     enabled_of,
     format_of,
@@ -32,7 +34,6 @@ from linecut.timelines.xmeml_filters import carried_filters, carried_title, is_r
 from linecut.timelines.xmeml_writer import MARKER_COLOURS, RESOLVE_VERSION, TICKS
 
 _COLOURS = {str(number): cast(Colour, name) for name, number in reversed(MARKER_COLOURS.items())}
-_ITEMS = ("clipitem", "generatoritem", "transitionitem")
 
 
 def parse(text: str, rate: Fraction | None) -> Timeline:
@@ -54,7 +55,7 @@ def _cut_point(transition: Element) -> int:
 def _fade(transition: Element | None, alignment: str, cut: int) -> int:
     if transition is None or text_of(transition, "alignment") != alignment or _cut_point(transition) != cut:
         return 0
-    return round(number_of(transition, "end") - number_of(transition, "start"))
+    return max(0, round(number_of(transition, "end") - number_of(transition, "start")))
 
 
 def _tracks(sequence: Element, kind: str) -> Iterator[tuple[Element, Element | None]]:
@@ -80,32 +81,32 @@ class Document:
 
     def timeline(self) -> Timeline:
         sequence = self.sequence
-        laid = [each for kind in ("video", "audio") for each in self._flattened(sequence, kind, 0)]
+        laid = [each for kind in ("video", "audio") for each in self._flattened(sequence, kind)]
         clips, names = on_tracks(laid, [track.get("MZ.TrackName", "") for track, _ in _tracks(sequence, "audio")])
         markers = self._markers(sequence, self.rate, Fraction(0))
         sized = size_of(sequence, "media/video/format") is not None
         name = text_of(sequence, "name")
         return Timeline(name, self.format, clips, names, markers, sized, self.pixel_for_pixel, self.unread)
 
-    def _flattened(self, sequence: Element, kind: str, depth: int) -> Iterator[Laid]:
+    def _flattened(self, sequence: Element, kind: str) -> Iterator[Laid]:
+        rate = rate_of(sequence, self.rate)
         for index, (track, right) in enumerate(_tracks(sequence, kind)):
-            items = [child for child in track if child.tag in _ITEMS]
+            items = list(track.iterchildren(*ITEMS))
             transitions = [None, *(item if item.tag == "transitionitem" else None for item in items), None]
             partners = iter([] if right is None else right.findall("clipitem"))
-            self.budget.spend(depth)
             for before, item, after in zip(transitions, items, transitions[2:], strict=False):
-                self.budget.spend(depth)
+                self.budget.spend()
                 if item.tag == "transitionitem":
                     if kind == "video" or not text_of(item, "alignment").endswith("-black"):
                         self.unread[DISSOLVES].append(text_of(item, "effect/name") or "Transition")
                     continue
                 partner = next(partners, None) if item.tag == "clipitem" else None
-                times = self._times(item, before, after, rate_of(sequence, self.rate))
+                times = self._times(item, before, after, rate)
                 times["enabled"] = enabled_of(track) and enabled_of(item)
                 if (nested := self.definitions.find(item, "sequence")) is not None:
                     self.unread[NESTS].append(text_of(item, "name") or text_of(nested, "name"))
                     times["source_in"] = nearest_frame(times["source_in"], self.rate)
-                    for lane, clip in windowed(self._flattened(nested, kind, depth + 1), **times, rate=self.rate):
+                    for lane, clip in windowed(self._flattened(nested, kind), **times, rate=self.rate):
                         yield (index, *lane), clip
                 elif found := self._clip(item, kind, times):
                     if isinstance(found.event, SoundEvent):
@@ -118,14 +119,16 @@ class Document:
             if kind == "audio":
                 self.unread[GENERATED_SOUND].append(name)
                 return None
-            title = PictureEvent(**times, media=Media(Path(name), "", Fraction(0)), native=(carried_title(item, file),))
+            title = PictureEvent(
+                **times, media=Media(Path(name[:LONGEST_PATH]), "", Fraction(0)), native=(carried_title(item, file),)
+            )
             return Clip(title, name, title=True)
         media = self._media(file, item)
         markers = tuple(self._markers(item, own, times["record_in"] / self.rate - times["source_in"]))
         common = {**times, "media": media, "link": self._link(item), "markers": markers}
         common["native"] = tuple(carried_filters(item))
         motion = motion_of(item, self.rate / own, times["length"], times["source_in"] * self.rate)
-        crop = Framer.of(media.picture, self.format, pixel_for_pixel=self.pixel_for_pixel).crops(motion)
+        crop = self.budget.crops(Framer.of(media.picture, self.format, pixel_for_pixel=self.pixel_for_pixel), motion)
         for remark in unread_in(item):
             self.unread[remark].append(name)
         return Clip(
@@ -167,8 +170,8 @@ class Document:
             event,
             channels=tuple(dict.fromkeys(channels)),
             gain_db=round(20 * math.log10(max(float(level), 1e-5)), 3),
-            fade_in=_fade(before, "start-black", event.record_in),
-            fade_out=_fade(after, "end-black", event.record_out),
+            fade_in=min(_fade(before, "start-black", event.record_in), event.length),
+            fade_out=min(_fade(after, "end-black", event.record_out), event.length),
         )
 
     def _link(self, item: Element) -> int | None:
@@ -185,6 +188,7 @@ class Document:
     def _markers(self, owner: Element, rate: Fraction, shift: Fraction) -> list[Marker]:
         markers = []
         for marker in owner.iterfind("marker"):
+            self.budget.spend()
             start, end = number_of(marker, "in"), number_of(marker, "out", -1)
             frame, length = (nearest_frame(time, self.rate) for time in (start / rate + shift, (end - start) / rate))
             colour = _COLOURS.get(text_of(marker, "pproColor"), "green")

@@ -1,13 +1,12 @@
 """The weights of directing. The baselines are styles too."""
 
-import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass, fields, replace
 from pathlib import Path
 from typing import Self
 
 from linecut.errors import LinecutError
-from linecut.files import read_text
+from linecut.safe_toml import read_style_table
 
 _RANGES = {"shortest": (0.25, 30), "longest": (1, 120), "opening": (0, 600), "holds": (0, 1)}
 
@@ -67,10 +66,10 @@ def load_directing_style(name_or_path: str | Path) -> DirectingStyle:
         return STYLES[name]
     if not path.suffix and not path.is_file():
         raise LinecutError(f"There is no directing style called {str(path)!r}: choose from {', '.join(STYLES)}.")
-    text = read_text(path, limit_mb=1)
+    table = read_style_table(path)
     try:
-        return DirectingStyle().with_weights(tomllib.loads(text.replace("\N{NO-BREAK SPACE}", " ")))
-    except (ValueError, RecursionError) as error:
-        raise LinecutError(f"{path} is not a style in TOML: {error}.") from error
+        return DirectingStyle().with_weights(table)
+    except (ValueError, RecursionError) as error:  # from quoting an endless number or table
+        raise LinecutError(f"{path} is not a style: {error}.") from error
     except LinecutError as error:
         raise LinecutError(f"{path}: {error}") from error

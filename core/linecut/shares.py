@@ -1,0 +1,51 @@
+r"""Paths on other computers. On Windows, merely looking at \\server\share connects to it and offers it the user's
+sign-in, so a path from someone else's file is looked at only if this user has opened files on that server.
+"""
+
+import re
+from os import PathLike
+from pathlib import Path
+
+from platformdirs import user_data_path
+
+from linecut.cache import digest
+from linecut.errors import LinecutError
+from linecut.files import write_bytes
+from linecut.stored import parts_of
+
+_LOCAL_DRIVE = re.compile(r"//[?.]/[a-z]:(?!.*/\.\.(?:/|$))", re.DOTALL)
+_SERVER = re.compile(r"(?://[?.]/unc/|/\?\?/unc/|//+(?![?.]/))([^/]*)|(//[?.]/|/\?\?/).*", re.DOTALL)
+
+
+def server_of(path: str | PathLike[str]) -> str | None:
+    """None for a local path. Windows' other ways to name a device count as servers, since some lead to one."""
+    text = str(path).replace("\\", "/").lower()
+    found = None if _LOCAL_DRIVE.match(text) else _SERVER.match(text)
+    return found and (found[1] or found[0])
+
+
+def note_servers(chosen: object) -> None:
+    """The user has named the paths in this value, so a project may name their servers from now on."""
+    for server in _servers_in(chosen):
+        if not _mark(server).exists():
+            write_bytes(_mark(server), server.encode(errors="replace"))
+
+
+def check_servers(stored: object, project: Path) -> None:
+    """Raises if a value from that project folder has a path on a server that this user has never named."""
+    if project.is_relative_to(user_data_path("linecut")):  # nobody else's
+        return
+    for server in sorted(_servers_in(stored) - {server_of(project.absolute())}):
+        if not _mark(server).exists():
+            raise LinecutError(
+                f"The project {project} names files on the server {server!r}, which you have not used with linecut: "
+                "if you trust it, add the takes or the script from there yourself."
+            )
+
+
+def _servers_in(value: object) -> set[str]:
+    return {server for part in parts_of(value) if isinstance(part, Path) and (server := server_of(part))}
+
+
+def _mark(server: str) -> Path:
+    return user_data_path("linecut") / "servers" / digest(server.encode(errors="replace"))
