@@ -28,6 +28,10 @@ $python = Join-Path $environment 'Scripts\python.exe'
 Invoke-Program uv venv --quiet --no-project --allow-existing --managed-python --python cpython-3.12-windows-x86_64-none $environment
 Write-Output "Installing linecut in $program"
 Set-Location -LiteralPath (Split-Path -Parent $PSScriptRoot)
-Invoke-Program uv pip install --quiet --python $python --reinstall-package linecut .
+# From an older install.
+Invoke-Program uv pip uninstall --quiet --python $python --requirement installers/unused.txt
+$lean = '--requirement', 'installers/libraries.txt', '--override', 'installers/unused.txt'
+$afresh = '--reinstall-package', 'opencv-python-headless', '--reinstall-package', 'linecut'
+Invoke-Program uv pip install --quiet --python $python @lean @afresh ".[$env:LINECUT_EXTRAS]"
 Invoke-Program $python -I -m linecut_app install
 Write-Output "To remove it, run $(Join-Path $program 'uninstall.ps1') with PowerShell."

@@ -24,6 +24,8 @@ if ! "$python" -I -c '' 2>/dev/null; then
 fi
 echo "Installing linecut in $program"
 cd "$here/.."
-uv pip install --quiet --python "$python" --reinstall-package linecut .
+uv pip uninstall --quiet --python "$python" -r installers/unused.txt # from an older install
+uv pip install --quiet --python "$python" -r installers/libraries.txt --override installers/unused.txt \
+    --reinstall-package opencv-python-headless --reinstall-package linecut ".[${LINECUT_EXTRAS:-}]"
 "$python" -I -m linecut_app install
 echo "To remove it: sh '$program/uninstall.sh'"

@@ -2,6 +2,8 @@
 
 python installers/run.py demo      any linecut command
 python installers/run.py test      the linters and the tests; further words go to pytest
+
+LINECUT_EXTRAS names optional parts to install too.
 """
 
 from __future__ import annotations
@@ -10,11 +12,13 @@ import os
 import subprocess
 import sys
 import venv
+from importlib.metadata import distributions
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 ENVIRONMENT = ROOT / ".venv"
 PROGRAMS = ENVIRONMENT / ("Scripts" if os.name == "nt" else "bin")
+LIBRARIES, UNUSED = "installers/libraries.txt", "installers/unused.txt"
 CHECKS = (("ruff", "check"), ("ruff", "format", "--check"), ("mypy",), ("lint-imports",))
 
 
@@ -23,27 +27,36 @@ def run(program: str, *arguments: str, folder: Path | None = None) -> None:
         sys.exit(status)
 
 
-def install(extras: str) -> None:
-    """Skipped while pyproject.toml is as it was at the last install, so that later runs need no network."""
-    done, wanted = ENVIRONMENT / f"installed{extras}", (ROOT / "pyproject.toml").read_bytes()
-    if not done.exists() or done.read_bytes() != wanted:
-        print(f"Installing linecut in {ENVIRONMENT}", file=sys.stderr)
-        venv.create(ENVIRONMENT, with_pip=True, symlinks=os.name != "nt")
-        run("python", "-m", "pip", "install", "--quiet", "uv")
-        run(
-            "uv", "pip", "install", "--compile-bytecode", "--python", str(ENVIRONMENT), "-qe", f".{extras}", folder=ROOT
-        )
-        done.write_bytes(wanted)
+def install(extras: list[str]) -> None:
+    """Skipped while the requirements are as they were at the last install, so that later runs need no network."""
+    target = f"[{','.join(extras)}]" if extras else ""
+    done = ENVIRONMENT / f"installed{target}"
+    wanted = b"".join((ROOT / name).read_bytes() for name in ("pyproject.toml", LIBRARIES, UNUSED))
+    if done.exists() and done.read_bytes() == wanted:
+        return
+    print(f"Installing linecut in {ENVIRONMENT}", file=sys.stderr)
+    # Making a pip of its own takes seconds, so this Python's is borrowed if it can be.
+    borrowed = any(int(pip.version.split(".")[0]) >= 23 for pip in distributions(name="pip"))
+    venv.create(ENVIRONMENT, with_pip=not borrowed, symlinks=os.name != "nt")
+    python = ("--python", str(ENVIRONMENT))
+    run(*((sys.executable, "-m", "pip", *python) if borrowed else ("python", "-m", "pip")), "install", "-q", "uv")
+    run("uv", "pip", "uninstall", "-q", *python, "-r", UNUSED, folder=ROOT)  # from an older install
+    # Python compiles just what it imports, and keeps that unless told not to.
+    options = ["--compile-bytecode"] if sys.dont_write_bytecode else []
+    options += ["-r", LIBRARIES, "--override", UNUSED, "--reinstall-package", "opencv-python-headless"]
+    run("uv", "pip", "install", "-q", *python, *options, "-e", f".{target}", folder=ROOT)
+    done.write_bytes(wanted)
 
 
 def main(words: list[str]) -> None:
+    extras = os.environ.get("LINECUT_EXTRAS", "").replace(",", " ").split()
     if words[:1] == ["test"]:
-        install("[test]")
+        install([*extras, "test"])
         for check in CHECKS:
             run(*check, folder=ROOT)
         run("pytest", *words[1:], folder=ROOT)
     else:
-        install("")
+        install(extras)
         run("linecut", *words)
 
 

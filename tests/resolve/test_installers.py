@@ -1,6 +1,7 @@
 import json
 import os
 import plistlib
+import re
 import shutil
 import subprocess
 import sys
@@ -16,6 +17,7 @@ from linecut_app.setup.placing import Placement
 from linecut_resolve.places import places
 
 INSTALLERS = Path(__file__).resolve().parents[2] / "installers"
+GIANTS = "cuda|nvidia|torch|triton|jax"
 MAKER = "Blackmagic Design/DaVinci Resolve"
 
 
@@ -65,6 +67,8 @@ def test_install_cut_upgrade_and_remove(demo, project, caches, home, start, tmp_
 
     run("sh", INSTALLERS / "install.sh", cwd=tmp_path)
 
+    libraries = {path.name.split("-")[0] for path in data.glob("program/environment/lib/*/site-packages/*.dist-info")}
+    assert {name for name in libraries if re.search(f"{GIANTS}|opencv", name)} == {"opencv_python_headless"}
     assert {path.name for path in scripts.iterdir()} == {"linecut.py", "linecut import.lua"}
     text = (scripts / "linecut.py").read_text()
     assert str(INSTALLERS.parent) not in text
@@ -89,6 +93,16 @@ def test_install_cut_upgrade_and_remove(demo, project, caches, home, start, tmp_
     run("sh", data / "program/uninstall.sh")
     assert files_in(home / ".local/share") | files_in(home / ".local/bin") == kept | {theirs}
     assert "not installed" in run("sh", INSTALLERS / "uninstall.sh")
+
+
+@pytest.mark.parametrize("system", ["x86_64-manylinux_2_31", "aarch64-apple-darwin", "x86_64-pc-windows-msvc"])
+def test_the_default_install_holds_no_cuda_torch_or_jax(system, monkeypatch):
+    monkeypatch.setenv("MACOSX_DEPLOYMENT_TARGET", "14.0")
+    resolve = [Path(sys.executable).with_name("uv"), "pip", "compile", "--python-platform", system, "--no-annotate"]
+    resolve += ["--no-header", "pyproject.toml", "installers/libraries.txt", "--override", "installers/unused.txt"]
+    chosen = run(*resolve, cwd=INSTALLERS.parent)
+    assert "mediapipe==" in chosen
+    assert not re.findall(f"{GIANTS}|opencv-contrib", chosen)
 
 
 def test_places_on_macos(home):
