@@ -1,10 +1,13 @@
 """linecut demo: make a small scene and cut it."""
 
 import shlex
+from contextlib import suppress
 from pathlib import Path
+from threading import Thread
 
 import click
 
+from linecut.errors import LinecutError
 from linecut_app.terminal import note, progress_bar
 
 CUTS = ("cut.mp4", "cut.otio", "cut.xml", "cut.edl")
@@ -37,8 +40,23 @@ def demo(context: click.Context, folder: Path) -> None:
 
 
 def _shoot(folder: Path) -> None:
-    note("Making the demo scene. The first run downloads two voices.")
+    note("Making the demo scene. The first run downloads two voices and the speech model, about 420 MB.")
+    from linecut_app.demo.plan import CAST
     from linecut_app.demo.shoot import shoot
+    from linecut_app.demo.voices import voice_files
 
+    for actor in CAST:
+        voice_files(actor.voice)
+    # The speech model arrives while the scene is shot. As a daemon, it does not hold up Ctrl-C.
+    fetching = Thread(target=_fetch_speech_model, daemon=True)
+    fetching.start()
     with progress_bar("Shooting") as progress:
         shoot(folder, progress=progress)
+    fetching.join()
+
+
+def _fetch_speech_model() -> None:
+    from linecut.align.whisper_model import prepared_model
+
+    with suppress(LinecutError):  # analysis tries again, and reports it
+        prepared_model("base")

@@ -1,12 +1,14 @@
 """The sound of a take: the slate, the scene and "cut"."""
 
+import json
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 import onnxruntime
-from piper import PiperVoice, SynthesisConfig
+from piper import PiperConfig, PiperVoice, SynthesisConfig
 from scipy.signal import resample_poly
 
 from linecut.models import download, open_accented_paths
@@ -76,9 +78,18 @@ class Voices:
         return speech * LEVEL / speech.std()
 
 
-def _load(name: str) -> PiperVoice:
+def voice_files(name: str) -> tuple[Path, Path]:
+    """Its model and its settings, which are downloaded the first time."""
     model = f"en/en_US/{name}/medium/en_US-{name}-medium.onnx"
-    return PiperVoice.load(download(REPOSITORY, model), download(REPOSITORY, f"{model}.json"))
+    return download(REPOSITORY, model), download(REPOSITORY, f"{model}.json")
+
+
+def _load(name: str) -> PiperVoice:
+    model, settings = voice_files(name)
+    options = onnxruntime.SessionOptions()
+    options.add_session_config_entry("session.intra_op.allow_spinning", "0")  # idle threads would starve the filming
+    session = onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
+    return PiperVoice(session, PiperConfig.from_dict(json.loads(settings.read_bytes())))
 
 
 def _trimmed(sound: np.ndarray) -> np.ndarray:
