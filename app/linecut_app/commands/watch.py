@@ -36,9 +36,12 @@ def watch(job: Job, style: "Style", order: Order, report: Path | None, settle: f
         raise LinecutError(f"Cannot write {report}: the report's name must end in .html.")
     if job.script and not job.script.exists():
         raise LinecutError(f"{job.script} does not exist.")
+    from linecut_app.watch.outputs import Outputs
     from linecut_app.watch.watcher import Watcher
 
     typed = click.get_current_context().params
     restyle = partial(style_asked, *(typed[name] for name in ("style", "idiom", "alpha", "beta")))
+    documents = (job.script, typed["style"] and Path(typed["style"]), order.changed, order.lut, *job.options.takes.logs)
     note("Watching. Ctrl-C ends it.")
-    Watcher(job, order, restyle, typed["style"] and Path(typed["style"]), report, settle).run()
+    outputs = Outputs(job, order, restyle, report)
+    Watcher(job, [job.project.file("decisions"), *filter(None, documents)], outputs, settle).run()

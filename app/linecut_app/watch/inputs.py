@@ -43,6 +43,10 @@ class Drives:
         return away
 
 
+def waiting_for(folder: Path) -> str:
+    return f"Waiting for {folder}, which is not there."
+
+
 class Lookout:
     def __init__(self, job: Job, documents: Iterable[Path], outputs: Iterable[Path], settle: float) -> None:
         self._job, self._settle, self._arrivals = job, settle, Arrivals(job.project.cache, settle)
@@ -66,7 +70,7 @@ class Lookout:
             self._documents,
         )
         self.notes = [
-            *(f"Waiting for {folder}, which is not there." for folder in away),
+            *map(waiting_for, away),
             *(f"Waiting for {path}: {why}." for path, why in waiting.items() if why != GROWING),
             *["Waiting for files to finish arriving."] * (GROWING in waiting.values()),
             *["Waiting for takes."] * (not (landed or waiting or away)),
