@@ -16,7 +16,7 @@ from linecut.bins import BIN_SUFFIXES
 from linecut.errors import LinecutError
 from linecut.media.kinds import MEDIA_SUFFIXES
 from linecut.media.options import TakeOptions
-from linecut.script.formats import READERS
+from linecut.script.formats import is_script
 from linecut_app.picking import missing_lines
 from linecut_app.take_options import take_options
 from linecut_app.terminal import note, progress_bar
@@ -131,7 +131,7 @@ def job_arguments(command: Callable[..., Any]) -> Callable[..., Any]:
     ) -> Any:
         scripted = not paths[0].is_dir() and paths[0].suffix.lower() not in MEDIA_SUFFIXES | BIN_SUFFIXES
         script, media = (paths[0], paths[1:]) if scripted else (None, paths)
-        if not script and (late := next((path for path in media if path.suffix.lower() in READERS), None)):
+        if not script and (late := next(filter(is_script, media), None)):
             raise LinecutError(f"Name the script {late} first, before the takes.")
         if not media:
             raise LinecutError(

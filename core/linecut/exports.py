@@ -12,6 +12,7 @@ from linecut.edit import Edit
 from linecut.errors import LinecutError
 from linecut.files import replacing
 from linecut.footage import Media
+from linecut.shares import server_of, unknown_servers
 from linecut.timelines.carrying import for_format
 
 Host = Literal["premiere", "resolve"]
@@ -43,7 +44,15 @@ class ExportOptions:
 def export(edit: Edit, path: str | Path, options: ExportOptions = ExportOptions()) -> tuple[str, ...]:
     """Write the whole file or nothing, and return notes on what its format could not hold."""
     path = Path(path)
-    check_output(path, keep={file for media in _media_of(edit) for file in (media.path, media.proxy) if file})
+    files = {file: media for media in _media_of(edit) for file in (media.path, media.proxy) if file}
+    probed = [file for file, media in files.items() if media.fingerprint]
+    # The others are only what someone's timeline says.
+    remote = {file for file in files.keys() - probed if server_of(file) and unknown_servers(file, path, *probed)}
+    check_output(path, keep=files.keys() - remote)
+    if path.suffix.lower() == ".mp4":
+        for file in sorted({each.media.path for each in (*edit.picture, *edit.sound) if each.enabled} - set(probed)):
+            if file in remote or os.path.exists(file) != os.path.isfile(file):  # noqa: PTH110, PTH113 (they never raise)
+                raise LinecutError(f"Cannot render {path}: {file} is no file on this machine. Name its folder too.")
     writer = import_module(WRITERS[path.suffix.lower()])
     lost: tuple[str, ...] = ()
     if path.suffix.lower() != ".srt":

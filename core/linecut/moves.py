@@ -13,6 +13,7 @@ from linecut.errors import LinecutError
 from linecut.media.catalogue import Probed
 from linecut.media.finding import find_files
 from linecut.media.kinds import MEDIA_SUFFIXES, fingerprint
+from linecut.shares import strangers_in
 
 _MOST_FOLDERS, _MOST_STRANGERS = 2000, 200  # searched around each place, and files of other names read
 
@@ -54,7 +55,7 @@ def _met(store: Cache) -> dict[Path, str]:
     """The fingerprint that each file had when it was last probed, the latest first."""
     met: dict[Path, str] = {}
     for path in store.newest_first(Probed):
-        if (probed := Entry(path, Probed).load()) and probed.media:
+        if (probed := Entry(path, Probed).load()) and probed.media and not strangers_in(probed, store.folder):
             met.setdefault(probed.media.path, probed.media.fingerprint)
     return met
 

@@ -16,6 +16,8 @@ from linecut.decisions import VERSION, Decisions
 from linecut.edit import Format
 from linecut.errors import LinecutError, WriteError
 from linecut.files import read_bytes, write_bytes
+from linecut.limits import MOST_PARTS, at_most
+from linecut.shares import check_servers, note_servers, strangers_in
 from linecut.stored import from_text, sensible
 from linecut.tidying import tidy
 
@@ -91,6 +93,7 @@ class Project:
             others = [each for each in self.remembered() if not set(each.media) <= set(sources.media)]
             return _Remembered(sources=(sources, *others)[:REMEMBERED])
 
+        note_servers(sources)
         if self.remembered()[:1] != (sources,):
             self.write("sources", latest_first)
 
@@ -98,6 +101,7 @@ class Project:
         """A remembered job, with its files where they are now. What cannot be found keeps its old path."""
         from linecut.moves import Moves
 
+        check_servers(job, self.folder)
         moves = Moves(self.cache, job.media, [*near, self.folder.absolute().parent])
 
         def followed(kind: type, text: Any) -> Any:
@@ -112,7 +116,8 @@ class Project:
 
     def remembered_for(self, media: Sequence[Path]) -> Sources | None:
         """The latest job that had any of these files or folders, also if it had them somewhere else."""
-        jobs = self.remembered()
+        note_servers(media)
+        jobs = [each for each in self.remembered() if not strangers_in(each, self.folder)]
         moved = (self.relinked(each, media) for each in jobs[:_RECENT] if not all(map(Path.exists, each.media)))
         found = next((each for each in chain(jobs, moved) if not set(media).isdisjoint(each.media)), None)
         return found and self.relinked(found, media)
@@ -134,11 +139,12 @@ class Project:
             return kind()
         data = read_bytes(path, limit_mb=64)
         try:
-            if msgspec.json.decode(data, type=_Versioned).version > version:
-                raise LinecutError(f"{path} was saved by a newer linecut: upgrade to open it.")
-            return sensible(msgspec.json.decode(data, type=kind, dec_hook=from_text))
-        except (msgspec.DecodeError, ValueError, RecursionError) as error:
-            raise LinecutError(f"{path} is damaged ({error}): mend it, or move it away.") from error
+            at_most(data.count(b","), MOST_PARTS, "JSON values")
+            if msgspec.json.decode(data, type=_Versioned).version <= version:
+                return sensible(msgspec.json.decode(data, type=kind, dec_hook=from_text))
+        except (msgspec.DecodeError, ValueError, RecursionError, LinecutError) as error:
+            raise LinecutError(f"{path} is damaged ({str(error).rstrip('.')}): mend it, or move it away.") from error
+        raise LinecutError(f"{path} was saved by a newer linecut: upgrade to open it.")
 
     def write(self, name: str, make: Callable[[], T]) -> T:
         """Save what `make` gives. It runs under the file's lock, so it may read the file and change it."""

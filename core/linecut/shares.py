@@ -3,6 +3,7 @@ sign-in, so a path from someone else's file is looked at only if this user has o
 """
 
 import re
+from contextlib import suppress
 from os import PathLike
 from pathlib import Path
 
@@ -25,22 +26,29 @@ def server_of(path: str | PathLike[str]) -> str | None:
 
 
 def note_servers(chosen: object) -> None:
-    """The user has named the paths in this value, so a project may name their servers from now on."""
-    for server in _servers_in(chosen):
-        if not _mark(server).exists():
+    """The user has named the paths in this value, so a file may name their servers from now on."""
+    for server in unknown_servers(chosen):
+        with suppress(LinecutError):  # then they are only asked for again
             write_bytes(_mark(server), server.encode(errors="replace"))
 
 
+def unknown_servers(value: object, *beside: Path) -> list[str]:
+    """Those that the value's paths are on, unless the user has named them before, or is using them `beside` it."""
+    return sorted(each for each in _servers_in(value) - _servers_in(beside) if not _mark(each).exists())
+
+
+def strangers_in(stored: object, project: Path) -> list[str]:
+    """The unknown servers in a value from that project folder. The default project is nobody else's."""
+    servers = unknown_servers(stored, project.absolute())
+    return servers if servers and not project.is_relative_to(user_data_path("linecut")) else []
+
+
 def check_servers(stored: object, project: Path) -> None:
-    """Raises if a value from that project folder has a path on a server that this user has never named."""
-    if project.is_relative_to(user_data_path("linecut")):  # nobody else's
-        return
-    for server in sorted(_servers_in(stored) - {server_of(project.absolute())}):
-        if not _mark(server).exists():
-            raise LinecutError(
-                f"The project {project} names files on the server {server!r}, which you have not used with linecut: "
-                "if you trust it, add the takes or the script from there yourself."
-            )
+    if strangers := strangers_in(stored, project):
+        raise LinecutError(
+            f"The project {project} names files on the server {strangers[0]!r}, which you have not used with linecut: "
+            "if you trust it, add the takes from there yourself."
+        )
 
 
 def _servers_in(value: object) -> set[str]:

@@ -1,5 +1,6 @@
 """Which reader a file gets. A new format is one module with `read(path) -> Iterable[Element]` and one entry here."""
 
+from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
 
@@ -17,6 +18,7 @@ READERS = {
     ".docx": ("docx",),
 }
 ANY_OTHER = ("text",)
+_PLAIN = (".txt", ".text", ".md", ".markdown")
 
 _AS_FDX = "Export it as Final Draft (.fdx) or PDF"
 _AS_DOCX = "Save it as Word (.docx) or PDF"
@@ -34,6 +36,14 @@ TO_EXPORT = {
     ".odt": ("an OpenDocument text", _AS_DOCX),
     ".pages": ("a Pages document", "Export it as Word (.docx) or PDF"),
 }
+
+
+def is_script(path: Path) -> bool:
+    """By its name or, since notes lie among takes too, by the dialogue in a plain text."""
+    suffix = path.suffix.lower()
+    with suppress(LinecutError):
+        return suffix in READERS or (suffix in _PLAIN and bool(read_script(path)))
+    return False
 
 
 def read_script(path: Path) -> Script:

@@ -15,7 +15,7 @@ from linecut.timelines.stated import DEFAULT_SIZE, FINEST_RATE, checked_format, 
 from linecut.timelines.xmeml_writer import NTSC, PIXEL_ASPECTS
 
 ITEMS = ("clipitem", "generatoritem", "transitionitem")
-UNFOLDED_LIMIT_MB = 500
+UNFOLDED_LIMIT_MB = 200
 _SHOT_AND_TAKE = re.compile(r"(?:(.+?)[-/_, ]+)??(?:t(?:ake|k)?\.? ?)?(\d+)", re.IGNORECASE)
 _ASPECTS = {name: aspect for aspect, name in PIXEL_ASPECTS.items()}
 

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Self
 
 from linecut.project import REMEMBERED, Project
+from linecut.shares import note_servers
 from linecut.wide.options import HD, Delivery, StageOptions
 from linecut.wide.stage import Spot
 from linecut.wide.styles import STYLES, DirectingStyle
@@ -74,4 +75,9 @@ def wide_decisions(project: Project) -> WideDecisions:
 
 
 def decide(project: Project, change: Callable[[WideDecisions], WideDecisions]) -> WideDecisions:
-    return project.write(_NAME, lambda: change(wide_decisions(project)))
+    def changed() -> WideDecisions:
+        new = change(old := wide_decisions(project))
+        note_servers([setup for setup in new.setups if setup not in old.setups])
+        return new
+
+    return project.write(_NAME, changed)

@@ -12,6 +12,7 @@ from linecut.cache import Entry
 from linecut.project import Project, Sources
 from linecut.rewriting import wordings
 from linecut.scene import Scene
+from linecut.shares import strangers_in
 from linecut_app.panel.models.running import Child, Runner, Tell
 from linecut_app.panel.models.session import Session
 from linecut_app.panel.models.watching import Change
@@ -178,5 +179,9 @@ class Analysis:
             # Jobs run in order, so what follows takes no time from the first cut.
             self._runner.think(lambda: None, lambda _: run == self._run and then(), self._stop)
 
+        def kept(sources: Sources) -> list[Scene]:
+            scenes = unpacked(snapshot(self._project, sources).load())
+            return [] if strangers_in([scene.takes for scene in scenes], self._project.folder) else scenes
+
         if sources:
-            self._runner.think(lambda: unpacked(snapshot(self._project, sources).load()), show, self._stop)
+            self._runner.think(partial(kept, sources), show, self._stop)
