@@ -97,7 +97,7 @@ def _loop(source, target, seconds):
 
 
 def _repeat_model_work(video, project):
-    def work(pieces, progress):
+    def work(pieces, workers, progress):
         sounds, pictures = ([each for each in pieces if each.entry.kind is kind] for kind in (Listened, Watched))
         heard, lap = sounds[0].work(), sounds[0].seconds
         heard = replace(heard, heard=_shortened(heard.heard, int(100 * lap) - 1))

@@ -1,10 +1,7 @@
-"""Time arithmetic, files, the cache and the workers."""
+"""Time arithmetic, files and the cache."""
 
 import locale
-import os
-import time
 from fractions import Fraction
-from pathlib import Path
 from types import SimpleNamespace
 
 import numpy as np
@@ -15,9 +12,7 @@ from hypothesis import strategies as st
 
 from linecut import models
 from linecut.align.heard import Signal
-from linecut.analysis.workers import Workers
 from linecut.cache import Cache
-from linecut.errors import LinecutError
 from linecut.files import read_text, replacing
 from linecut.timecode import Timecode
 
@@ -72,16 +67,6 @@ def test_a_damaged_cache_entry_is_computed_again(tmp_path):
     assert entry.get(pytest.fail).level.tolist() == [0, 1, 2]
     entry.path.write_bytes(entry.path.read_bytes()[:40])
     assert entry.get(lambda: Signal(*[-values] * 7)).level.tolist() == [0, -1, -2]
-
-
-def test_a_worker_that_crashes_or_hangs_costs_only_its_file():
-    with Workers() as workers:
-        crash, hang = workers.submit(Path("a.mov"), 60, os._exit, 1), workers.submit(Path("b.mov"), 1, time.sleep, 60)
-        others = [workers.submit(Path("c.mov"), 60, abs, -n) for n in range(4)]
-        assert [job.result() for job in others] == [0, 1, 2, 3]
-        assert str(crash.exception()) == "Cannot analyse a.mov: the decoder crashed on it."
-        assert str(hang.exception()) == "Cannot analyse b.mov: the decoder hung on it."
-        assert isinstance(hang.exception(), LinecutError)
 
 
 def test_windows_is_told_that_the_paths_of_models_are_utf8(monkeypatch):

@@ -20,6 +20,7 @@ from linecut.script.formats import is_script
 from linecut_app.picking import missing_lines
 from linecut_app.take_options import take_options
 from linecut_app.terminal import note, progress_bar
+from linecut_app.worker_options import worker_options
 
 if TYPE_CHECKING:
     from linecut.edit import Edit, Format
@@ -117,6 +118,7 @@ def job_arguments(command: Callable[..., Any]) -> Callable[..., Any]:
     @click.option("--model", type=click.Choice(get_args(Model)), default="base", help="Whisper's size. [default: base]")
     @click.option("--speakers", type=click.IntRange(1), metavar="N", help="How many speak, when there is no script.")
     @take_options
+    @worker_options
     @plugin_option
     @wraps(command)
     def with_job(

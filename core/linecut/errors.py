@@ -11,3 +11,15 @@ class ModelError(LinecutError):
 
 class WriteError(LinecutError):
     """A file cannot be written, as when the disk is full. No take is to blame, so analysis stops."""
+
+
+class WorkersError(LinecutError):
+    """The worker processes or the cluster cannot be used. No take is to blame, so analysis stops."""
+
+
+class StorageError(LinecutError):
+    """A file cannot be read now. Its drive may come back, so this is never remembered."""
+
+
+class FileError(LinecutError):
+    """The work on one file failed. Nothing of it is kept, and analysis carries on with the others."""

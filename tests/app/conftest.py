@@ -1,6 +1,8 @@
 import pytest
 
+from linecut.align.heard import Heard
 from linecut.analysis.workers import Workers
+from linecut.labels.picture.seen import Seen
 
 
 @pytest.fixture
@@ -12,8 +14,12 @@ def job(demo, project):
 @pytest.fixture
 def model_work(monkeypatch):
     """The names of the files sent to the models during the test."""
-    files, submit = [], Workers.submit
-    monkeypatch.setattr(
-        Workers, "submit", lambda self, file, *rest: files.append(file.name) or submit(self, file, *rest)
-    )
+    files, run = [], Workers._run
+
+    def noting(self, task, *rest):
+        if task.entry and task.entry.kind in (Heard, Seen):
+            files.append(task.files[0].name)
+        return run(self, task, *rest)
+
+    monkeypatch.setattr(Workers, "_run", noting)
     return files

@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 from click.testing import CliRunner
 
+from linecut.analysis.workers import Workers
 from linecut.cache import Cache
 from linecut.errors import LinecutError
 from linecut.footage import Slate
@@ -27,8 +28,18 @@ def card(tmp_path):
     return tmp_path / "card"
 
 
+WORKERS = Workers(1)  # for all these tests, as starting one takes longer than most of them
+
+
+@pytest.fixture(scope="module", autouse=True)
+def workers():
+    with WORKERS:
+        yield
+
+
 def gather(card, paths=None, **options):
-    return gather_takes(paths or [card], Cache(card.parent / "cache"), TakeOptions(**options))
+    WORKERS.forget()
+    return gather_takes(paths or [card], Cache(card.parent / "cache"), TakeOptions(**options), WORKERS)
 
 
 def film(path, sound, seed=0, **settings):

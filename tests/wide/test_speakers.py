@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 import linecut
+from linecut.analysis.workers import Workers
 from linecut.cache import Cache
 from linecut.wide.perceiving import perceive
 from linecut.wide.snippets import gather_speech
@@ -22,7 +23,7 @@ def speakers(turns):
 @pytest.fixture(scope="module")
 def snippets(talk):
     [pieces] = perceive(
-        talk.stage.recording, linecut.StageOptions(), None, Cache(talk.project / "cache"), print
+        talk.stage.recording, linecut.StageOptions(), None, Cache(talk.project / "cache"), print, Workers()
     ).listened
     return gather_speech([(0, ["mix"], piece) for piece in pieces], 27).snippets
 

@@ -85,14 +85,16 @@ def _facts(scene: "Scene", first: int, reading: "Reading") -> dict[str, Any]:
 
 
 def _row(scene: "Scene", first: int, reading: "Reading") -> tuple[object, ...]:
-    facts = _facts(scene, first, reading)
+    from linecut.decisions import source_of
+
+    start, end = (float(source_of(reading).file_seconds(edge)) for edge in reading.span)
     remarks = [*["false start"] * (not reading.complete), *["sound only"] * (not reading.camera), *reading.doubts]
     return (
-        facts["line"],
+        first + reading.line,
         scene.lines[reading.line].speaker,
-        facts["take"],
-        f"{facts['start']:.2f} to {facts['end']:.2f}",
-        SIZE_NAMES.get(facts["size"], ""),
+        reading_name(scene, reading),
+        f"{start:.2f} to {end:.2f}",
+        SIZE_NAMES.get(reading.view.size or 0, ""),
         ", ".join(face.character or f"({face.person})" for face in reading.view.faces),
         "; ".join(remarks),
     )

@@ -21,6 +21,7 @@ from linecut_app.sending import send_to
 from linecut_app.take_options import take_options
 from linecut_app.terminal import json_option, note, print_json, print_table, progress_bar
 from linecut_app.timeline_options import host_option, output_option, parse_size
+from linecut_app.worker_options import worker_options
 
 if TYPE_CHECKING:
     from linecut.wide.assembly import Shot
@@ -60,6 +61,7 @@ Typed = tuple[str, ...]
 @click.option("--language", metavar="CODE", help="The language spoken, such as de. By default it is detected.")
 @click.option("--model", type=click.Choice(get_args(Model)), default="base", help="Whisper's size. [default: base]")
 @take_options
+@worker_options
 @host_option
 @click.option("--lut", type=PATH, metavar="FILE", help="A .cube viewing LUT for the MP4s.")
 @json_option

@@ -9,12 +9,14 @@ from linecut.footage import Media
 from linecut.media.options import TakeOptions
 from linecut_app.take_options import log_option, proxies_option
 from linecut_app.terminal import json_option, note, print_json
+from linecut_app.worker_options import worker_options
 
 
 @click.command()
 @click.argument("media", nargs=-1, required=True, type=click.Path(path_type=Path))
 @log_option
 @proxies_option
+@worker_options
 @json_option
 def probe(media: tuple[Path, ...], logs: tuple[Path, ...], proxies: tuple[Path, ...], as_json: bool) -> None:
     """Show the rate, timecode, channels and slate of camera and recorder files."""

@@ -43,6 +43,7 @@ def find_scenes(
     names: Mapping[str, str | None],
     rewrites: Sequence[Rewrite],
     store: Cache,
+    workers: Workers,
     progress: Progress,
     so_far: Callable[[list[Scene]], None] | None = None,
 ) -> tuple[list[Scene], list[str]]:
@@ -91,16 +92,15 @@ def find_scenes(
         if so_far:
             so_far([assemble(scene, cast, language, own, heard, seen, (), names) for scene, own in found.items()])
 
-    with Workers() as workers:
-        perception = Perception(store, workers, progress, preview if so_far else None)
-        heard = perception.hear([take for take in takes if take.microphones], language, options.model, worth_seeing)
-        language, found, strays = matched(heard)
-        inserts = {take for take in heard if not heard[take].phrases}
-        inserts |= {take for take in strays if take.cameras and is_wordless(heard[take])}
-        strays = [take for take in strays if take not in inserts]
-        silent = [take for take in takes if not take.microphones or take in inserts]
-        cutaways = {scene: _cutaways(silent, scene, scenes) for scene in found}
-        seen = perception.see([take for scene, own in found.items() for take in (*own, *cutaways[scene])])
+    perception = Perception(store, workers, progress, preview if so_far else None)
+    heard = perception.hear([take for take in takes if take.microphones], language, options.model, worth_seeing)
+    language, found, strays = matched(heard)
+    inserts = {take for take in heard if not heard[take].phrases}
+    inserts |= {take for take in strays if take.cameras and is_wordless(heard[take])}
+    strays = [take for take in strays if take not in inserts]
+    silent = [take for take in takes if not take.microphones or take in inserts]
+    cutaways = {scene: _cutaways(silent, scene, scenes) for scene in found}
+    seen = perception.see([take for scene, own in found.items() for take in (*own, *cutaways[scene])])
 
     results = [
         assemble(scene, cast, language, own, heard, seen, cutaways[scene], names) for scene, own in found.items()

@@ -9,6 +9,9 @@ from linecut.media.options import TakeOptions
 Progress = Callable[[float, float], None]
 """Told how much work is done, and how much there is in all. It may raise, to cancel."""
 
+# Where the work is done changes no result, so it is no part of the options, and is never stored with a project.
+WORKERS_VARIABLE, CLUSTER_VARIABLE, PATIENCE_VARIABLE = "LINECUT_WORKERS", "LINECUT_CLUSTER", "LINECUT_PATIENCE"
+
 Model = Literal["tiny", "base", "small"]
 
 

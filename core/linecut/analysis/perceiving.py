@@ -2,8 +2,8 @@
 
 import time
 from collections import Counter, deque
-from collections.abc import Callable, Mapping, Sequence
-from concurrent.futures import Future, wait
+from collections.abc import Callable, Collection, Mapping, Sequence
+from concurrent.futures import FIRST_COMPLETED, Future, wait
 from functools import partial
 from typing import Any, TypeVar
 
@@ -11,9 +11,9 @@ from linecut.align import heard as hearing
 from linecut.align.heard import Heard, to_span
 from linecut.align.whisper_model import prepared_model
 from linecut.analysis.options import Progress
-from linecut.analysis.workers import Workers
-from linecut.cache import Cache, Entry
-from linecut.errors import LinecutError, ModelError
+from linecut.analysis.workers import Task, Workers, picture_files, sound_files
+from linecut.cache import Cache
+from linecut.errors import FileError
 from linecut.footage import Media, Microphone, Source, Take
 from linecut.labels.picture import seen as seeing
 from linecut.labels.picture.seen import Seen
@@ -30,6 +30,15 @@ def microphones_of(take: Take) -> list[Microphone]:
     return [each for each in take.microphones if each.character or each is take.microphones[0]]
 
 
+def feeds_of(microphones: Sequence[Microphone]) -> list[tuple[object, ...]]:
+    """What decides their sound, for a cache key."""
+    return [(each.source.media.fingerprint, each.source.offset, each.channels) for each in microphones]
+
+
+def _length(take: Take) -> float:
+    return float(take.microphones[0].source.media.duration)
+
+
 def on_file_clock(source: Source, span: Span) -> Span:
     return Span(*(seconds_to_samples(source.file_seconds(edge)) for edge in span))
 
@@ -44,11 +53,6 @@ def _look(media: Media, speech: Sequence[Span]) -> Seen:
     from linecut.labels.picture.looking import look
 
     return look(media, speech)
-
-
-def _keep(entry: Entry[T], work: Callable[[], T]) -> T:
-    """Runs in the worker, so that a finished result is on disk whatever becomes of the main process."""
-    return entry.get(work)
 
 
 class Perception:
@@ -76,29 +80,35 @@ class Perception:
     ) -> dict[Take, Heard]:
         """What each take holds. One that fails is left out, and named in `problems`."""
         self._expected = sum(float(camera.media.duration) for take in takes for camera in take.cameras)
-        threads = max(1, self._workers.count // max(1, len(takes)))
-        self._expected += sum(float(take.microphones[0].source.media.duration) for take in takes)
+        self._expected += sum(map(_length, takes))
+        entries = {
+            take: self._cache.entry(Heard, hearing.VERSION, feeds_of(microphones_of(take)), language, model)
+            for take in takes
+        }
+        unheard = sum(not entry.path.exists() for entry in entries.values())
+        threads = self._workers.threads_for(unheard) if unheard else 1
 
         def start_hearing(take: Take) -> Future[Heard]:
             microphones = microphones_of(take)
-            self._expected -= float(microphones[0].source.media.duration)
-            feeds = [(each.source.media.fingerprint, each.source.offset, each.channels) for each in microphones]
-            entry = self._cache.entry(Heard, hearing.VERSION, feeds, language, model)
-            if not entry.path.exists():
-                prepared_model(model)
-            work = partial(_hear, microphones, language, model, threads)
-            return self._start(entry, microphones[0].source.media, work)
+            self._expected -= _length(take)
+            work, files = (
+                partial(_hear, microphones, language, model, threads),
+                sound_files(m.source.media for m in microphones),
+            )
+            return self._start(Task(work, files, _length(take), entries[take], partial(prepared_model, model)))
 
-        waiting = deque(sorted(takes, key=lambda take: -take.microphones[0].source.media.duration))
-        jobs: deque[tuple[Take, Future[Heard]]] = deque()
+        waiting = deque(sorted(takes, key=_length, reverse=True))
+        jobs: dict[Take, Future[Heard]] = {}
         # A camera that ran on over several recordings must wait for the speech of them all.
         users = Counter(camera.media.fingerprint for take in takes for camera in take.cameras)
         while waiting or jobs:
             # For a preview, few enough are asked for that the first looks go straight to a worker.
-            while waiting and (not self._preview or len(jobs) < self._workers.count + bool(self._heard)):
-                jobs.append((waiting[0], start_hearing(waiting.popleft())))
-            take, job = jobs.popleft()
-            heard = self._finish(job)
+            while waiting and (not self._preview or not unheard or len(jobs) < self._workers.count + bool(self._heard)):
+                take = waiting.popleft()
+                jobs[take] = start_hearing(take)
+            self._wait(jobs.values())
+            take = next(take for take, job in jobs.items() if job.done())
+            heard = self._finish(jobs.pop(take))
             self._expected -= sum(float(camera.media.duration) for camera in take.cameras)
             if heard:
                 self._heard[take] = heard
@@ -121,7 +131,8 @@ class Perception:
             if media.fingerprint not in self._looks:
                 speech = self._speech_in(media)
                 entry = self._cache.entry(Seen, seeing.VERSION, media.fingerprint, speech)
-                self._looks[media.fingerprint] = self._start(entry, media, partial(_look, media, speech))
+                task = Task(partial(_look, media, speech), picture_files(media), float(media.duration), entry)
+                self._looks[media.fingerprint] = self._start(task)
 
     def _speech_in(self, media: Media) -> list[Span]:
         length = seconds_to_samples(media.duration)
@@ -134,29 +145,27 @@ class Perception:
         )
         return [Span(max(0, start), min(length, end)) for start, end in spans if end > 0 and start < length]
 
-    def _start(self, entry: Entry[T], media: Media, work: Callable[[], T]) -> Future[T]:
-        if (kept := entry.load()) is not None:
-            job: Future[T] = Future()
-            job.set_result(kept)
-            return job
-        seconds = float(media.duration)
-        job = self._workers.submit(media.path, 300 + 10 * seconds, _keep, entry, work)
-        self._seconds[job] = seconds
+    def _start(self, task: Task[T]) -> Future[T]:
+        job = self._workers.submit(task)
+        if not job.done():
+            self._seconds[job] = task.seconds
         return job
 
-    def _finish(self, job: Future[T]) -> T | None:
-        while not job.done():
+    def _wait(self, jobs: Collection[Future[Any]]) -> None:
+        """Until one of them is done."""
+        while not any(job.done() for job in jobs):
             self._report()
             self._offer_preview()
-            wait([job], timeout=0.25)
+            wait(jobs, 0.25, FIRST_COMPLETED)
+
+    def _finish(self, job: Future[T]) -> T | None:
+        self._wait([job])
         if job in self._seconds:
             self._report()
         try:
             return job.result()
-        except ModelError:
-            raise
-        except LinecutError as error:
-            self.problems.append(str(error))
+        except FileError as error:
+            self.problems = sorted({*self.problems, str(error)})
             return None
 
     def _offer_preview(self) -> None:

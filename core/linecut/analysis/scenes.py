@@ -2,18 +2,20 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from os import PathLike
 from pathlib import Path
 
 import linecut
 from linecut.analysis.options import AnalysisOptions, Progress
 from linecut.analysis.packing import Analysed, packed, unpacked
+from linecut.analysis.workers import Workers
 from linecut.cache import Cache, digest
 from linecut.corrections import decided
 from linecut.decisions import Decisions
 from linecut.errors import LinecutError
 from linecut.files import read_bytes
+from linecut.media.catalogue import start_probing
 from linecut.media.takes import gather_takes
 from linecut.project import Project
 from linecut.rewriting import wordings
@@ -30,11 +32,15 @@ def analyze_scenes(
     project: Project | StrPath | None = None,
     options: AnalysisOptions | None = None,
     progress: Progress = lambda done, total: None,
+    workers: int | None = None,
+    cluster: str | None = None,
 ) -> tuple[Scene, ...]:
     """Every scene that the media cover, with the project's corrections. Without a script, one is drafted."""
     project = project if isinstance(project, Project) else Project(project)
     decisions = project.decisions()
-    scenes = undecided_scenes(script, media, project, decisions, options or AnalysisOptions(), progress)
+    scenes = undecided_scenes(
+        script, media, project, decisions, options or AnalysisOptions(), progress, None, workers, cluster
+    )
     return tuple(decided(scene, decisions) for scene in scenes)
 
 
@@ -46,34 +52,53 @@ def undecided_scenes(
     options: AnalysisOptions,
     progress: Progress,
     so_far: Callable[[list[Scene]], None] | None = None,
+    count: int | None = None,
+    cluster: str | None = None,
 ) -> list[Scene]:
     """The scenes before `corrections.decided`. `so_far` is given those of the finished takes, now and then."""
     script_path = None if script is None else Path(script)
-    screenplay = _read_script(script_path, project.cache) if script_path else None
-    if screenplay:
-        characters = dict.fromkeys(line.speaker for scene in screenplay.scenes for line in scene.lines)
-        options = replace(options, takes=replace(options.takes, characters=tuple(characters)))
-        if options.scene:
-            from linecut.script.selection import select_scenes
-
-            select_scenes(screenplay, options.scene)  # fails before any footage is read
     paths = [Path(media)] if isinstance(media, str | PathLike) else [Path(path) for path in media]
-    gathered = gather_takes(paths, project.cache, options.takes)
 
-    names, rewrites = decisions.faces, wordings(decisions.rewrites_of(gathered.takes))
-    entry = project.cache.entry(Analysed, code_stamp(), screenplay, gathered.takes, options, names, rewrites)
-    problems: list[str] = []
-    if not (scenes := unpacked(entry.load())):
-        from linecut.analysis.finding import find_scenes
+    def found() -> list[Scene]:
+        gathered = gather_takes(paths, project.cache, options.takes, workers)
+        names, rewrites = decisions.faces, wordings(decisions.rewrites_of(gathered.takes))
+        entry = project.cache.entry(Analysed, code_stamp(), screenplay, gathered.takes, options, names, rewrites)
+        problems: list[str] = []
+        if not (scenes := unpacked(entry.load())):
+            from linecut.analysis.finding import find_scenes
 
-        scenes, problems = find_scenes(
-            screenplay, script_path, gathered.takes, options, names, rewrites, project.cache, progress, so_far
-        )
-        if not problems:  # or the next run would not try those files again
-            entry.save(packed(scenes))
-    doubts = screenplay.notes if screenplay else ()
-    scenes[0] = replace(scenes[0], notes=(*doubts, *gathered.notes, *problems, *scenes[0].notes))
-    return scenes
+            scenes, problems = find_scenes(
+                screenplay,
+                script_path,
+                gathered.takes,
+                options,
+                names,
+                rewrites,
+                project.cache,
+                workers,
+                progress,
+                so_far,
+            )
+            if not problems:  # or the next run would not try those files again
+                entry.save(packed(scenes))
+        return _noted(scenes, (*gathered.notes, *problems))
+
+    with Workers(count, cluster, preload="linecut.align.listening") as workers:
+        meanwhile = partial(start_probing, paths, project.cache, workers)
+        screenplay = _read_script(script_path, project.cache, meanwhile) if script_path else None
+        if screenplay:
+            characters = dict.fromkeys(line.speaker for scene in screenplay.scenes for line in scene.lines)
+            options = replace(options, takes=replace(options.takes, characters=tuple(characters)))
+            if options.scene:
+                from linecut.script.selection import select_scenes
+
+                select_scenes(screenplay, options.scene)  # fails before the footage is waited for
+        scenes, gone = workers.settled(found)
+    return _noted(scenes, (*(screenplay.notes if screenplay else ()), *gone))
+
+
+def _noted(scenes: list[Scene], notes: Sequence[str]) -> list[Scene]:
+    return [replace(scenes[0], notes=(*notes, *scenes[0].notes)), *scenes[1:]]
 
 
 def analyze(
@@ -83,9 +108,15 @@ def analyze(
     project: Project | StrPath | None = None,
     options: AnalysisOptions | None = None,
     progress: Progress = lambda done, total: None,
+    workers: int | None = None,
+    cluster: str | None = None,
 ) -> Scene:
     """As `analyze_scenes`, for media that cover one scene."""
-    return only_scene(analyze_scenes(script, media, project=project, options=options, progress=progress))
+    return only_scene(
+        analyze_scenes(
+            script, media, project=project, options=options, progress=progress, workers=workers, cluster=cluster
+        )
+    )
 
 
 def scene_title(scene: Scene) -> str:
@@ -111,8 +142,14 @@ def code_stamp() -> str:
     return digest([(file.name, (facts := file.stat()).st_size, facts.st_mtime_ns) for file in files])
 
 
-def _read_script(path: Path, store: Cache) -> Script:
-    from linecut.script import read_script
+def _read_script(path: Path, store: Cache, meanwhile: Callable[[], None]) -> Script:
+    """`meanwhile` starts other work, if the script is not one that was read before."""
+
+    def read() -> Script:
+        meanwhile()
+        from linecut.script import read_script
+
+        return read_script(path)
 
     key = digest(path.suffix, read_bytes(path, limit_mb=200))
-    return store.entry(Script, code_stamp(), key).get(lambda: read_script(path))
+    return store.entry(Script, code_stamp(), key).get(read)

@@ -1,74 +1,200 @@
-"""Worker processes for model work. One that crashes or hangs costs only the file that it was on."""
+"""All decoding and model work on files, spread over worker processes or a cluster.
+
+A worker that crashes or hangs costs only the file that it was on, and no result is kept if its file changed meanwhile.
+"""
 
 import os
 import threading
-from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Callable, Iterable
+from concurrent.futures import Future
+from dataclasses import dataclass
+from functools import cached_property, partial
+from importlib import import_module
 from pathlib import Path
-from typing import Any, Self, TypeVar
+from queue import SimpleQueue
+from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar
 
-import loky
+from linecut.analysis.options import CLUSTER_VARIABLE, PATIENCE_VARIABLE, WORKERS_VARIABLE
+from linecut.cache import Entry
+from linecut.errors import FileError, WorkersError
+from linecut.footage import Media
+from linecut.media.kinds import Stamp, stamp_of
 
-from linecut.errors import LinecutError
+if TYPE_CHECKING:
+    from linecut.analysis.cluster import Cluster
+    from linecut.analysis.processes import Process
 
 T = TypeVar("T")
 
-MOST_WORKERS = 6  # each holds the models, some 600 MB
-_ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
-_ROOM = {"LOKY_MAX_MEMORY_LEAK_SIZE": "3e9"}  # or loky takes a second model for a leak, and restarts the worker
-_IDLE_SECONDS = 60  # after which a worker leaves, so that none outlives a linecut that was killed
+PATIENCE = 20  # seconds for which a decoder may be stuck
+WORKER_MEMORY, MAIN_MEMORY = 750 << 20, 300 << 20  # bytes
+MOST_WORKERS = 256
 
 
-def _silence() -> None:
-    """The model libraries chatter from C++, past Python's streams. Errors come back as exceptions."""
-    nowhere = os.open(os.devnull, os.O_WRONLY)
-    os.dup2(nowhere, 1)
-    os.dup2(nowhere, 2)
+@dataclass(frozen=True)
+class Task(Generic[T]):
+    work: Callable[[], T]  # is pickled
+    files: tuple[Path, ...]  # all that it reads
+    seconds: float = 0  # of footage
+    entry: Entry[T] | None = None  # where its result is kept
+    prepare: Callable[[], object] | None = None  # such as a model's download, which is not timed as the work is
+
+
+def sound_files(media: Iterable[Media]) -> tuple[Path, ...]:
+    return tuple(dict.fromkeys(each.proxy if each.raw and each.proxy else each.path for each in media))
+
+
+def picture_files(media: Media) -> tuple[Path, ...]:
+    return (media.proxy or media.path,)
+
+
+def fitting_count(cores: int, free_memory: int) -> int:
+    return max(1, min(cores, (free_memory - MAIN_MEMORY) // WORKER_MEMORY))
 
 
 class Workers:
-    """Jobs run in the order given. Each thread here minds one process, started when it is first needed."""
+    """Tasks start in the order given. Nothing is started, and no cluster is called, until a result is not in the cache.
 
-    def __init__(self) -> None:
-        self.count = min(loky.cpu_count(only_physical_cores=False), MOST_WORKERS)
-        self._threads = ThreadPoolExecutor(self.count)
-        self._processes: dict[int, loky.ProcessPoolExecutor] = {}
-        self._lock = threading.Lock()
-        self._closed = False
+    `count` and `cluster` default to their environment variables. `preload` is the module that new footage will need.
+    """
+
+    def __init__(self, count: int | None = None, cluster: str | None = None, *, preload: str = "") -> None:
+        self._preload = preload
+        self._asked = _whole(WORKERS_VARIABLE, count, MOST_WORKERS)
+        self._patience = _whole(PATIENCE_VARIABLE, None, 86400) or PATIENCE
+        self._address = (os.environ.get(CLUSTER_VARIABLE, "") if cluster is None else cluster).strip()
+        self._cluster: Cluster | None = None
+        self._processes: list[Process] = []
+        self._threads: list[threading.Thread] = []
+        self._queue: SimpleQueue[tuple[Task[Any], Future[Any]] | None] = SimpleQueue()
+        self._unfinished: set[Future[Any]] = set()
+        self._asked_for: dict[Path, Future[Any]] = {}
+        self._stamps: dict[Path, Stamp | None] = {}
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._threads.shutdown(wait=False, cancel_futures=True)
-        with self._lock:
-            self._closed = True
-            for process in self._processes.values():
-                process.shutdown(kill_workers=True)
-        self._threads.shutdown()
+        for job in list(self._unfinished):
+            job.cancel()
+        for _thread in self._threads:
+            self._queue.put(None)
+        for process in self._processes:
+            process.close()
+        for process in self._processes:
+            process.join()
+        if self._cluster:
+            self._cluster.close()
 
-    def submit(self, file: Path, patience: float, function: Callable[..., T], *arguments: Any) -> Future[T]:
-        """Work on `file`, given up after `patience` seconds. Any failure is a LinecutError that names the file."""
-        return self._threads.submit(self._run, file, patience, function, arguments)
+    @cached_property
+    def count(self) -> int:
+        """How many tasks may run at once."""
+        if self._address:
+            from linecut.analysis.cluster import Cluster
 
-    def _run(self, file: Path, patience: float, function: Callable[..., T], arguments: tuple[Any, ...]) -> T:
-        slot = threading.get_ident()
-        with self._lock:
-            if self._closed:
-                raise LinecutError("Analysis was cancelled.")
-            if slot not in self._processes:
-                self._processes[slot] = loky.ProcessPoolExecutor(
-                    1, timeout=_IDLE_SECONDS, initializer=_silence, env=_ONE_THREAD | _ROOM
-                )
-            job = self._processes[slot].submit(function, *arguments)
+            self._cluster = Cluster(self._address, self._patience)
+            return self._asked or min(MOST_WORKERS, self._cluster.appetite)
+        import psutil
+        from loky import cpu_count  # heeds a container's limit
+
+        return self._asked or fitting_count(cpu_count(), psutil.virtual_memory().available)
+
+    def threads_for(self, tasks: int) -> int:
+        """For each of that many tasks, so that together they fill this machine."""
+        return 1 if self._address else max(1, self.count // max(1, tasks))
+
+    def submit(self, task: Task[T]) -> Future[T]:
+        """A failure that is the file's own is a FileError, and the caller should carry on without it."""
+        if task.entry and task.entry.path in self._asked_for:
+            return self._asked_for[task.entry.path]
+        job: Future[T] = Future()
+        if task.entry and (kept := task.entry.load()) is not None:
+            job.set_result(kept)
+            return job
+        if task.prepare and not self._address:
+            task.prepare()
+        for file in task.files:
+            self.stamp(file)
+        if len(self._threads) < min(self.count, len(self._unfinished) + 1):
+            self._add_thread()
+        if task.entry:
+            self._asked_for[task.entry.path] = job
+        self._unfinished.add(job)
+        self._queue.put((task, job))
+        return job
+
+    def warm_up(self, new_files: int) -> None:
+        """Have the workers import what comes next, while the main process works out what to give them."""
+        if new_files and self._preload and not self._address:
+            for _ in range(min(new_files, self.count)):
+                self.submit(Task(partial(_import, self._preload), ()))
+
+    def stamp(self, file: Path) -> Stamp | None:
+        """The file's state when it was first asked for. Work on any other state of it is refused."""
+        if file not in self._stamps:
+            self._stamps[file] = stamp_of(file)
+        return self._stamps[file]
+
+    def settled(self, work: Callable[[], T]) -> tuple[T, list[str]]:
+        """What `work` gives, done again if files changed under it, and a sentence on each that has gone."""
+        result = work()
+        changed = [file for file, stamp in self._stamps.items() if self._threads and stamp_of(file) != stamp]
+        self.forget()
+        gone = [_gone(file) for file in changed if not stamp_of(file)]
+        return work() if changed else result, gone
+
+    def forget(self) -> None:
+        """Take the files as they are from now on."""
+        self._stamps, self._asked_for = {}, {}
+
+    def _add_thread(self) -> None:
+        from linecut.analysis.processes import Process
+
+        self._processes.append(process := Process(self._patience))
+        # A daemon, as it may be waiting for a dead drive, or for another linecut that is on the same task.
+        self._threads.append(threading.Thread(target=self._mind, args=(process,), daemon=True))
+        self._threads[-1].start()
+
+    def _mind(self, process: "Process") -> None:
+        while item := self._queue.get():
+            task, job = item
+            if job.set_running_or_notify_cancel():
+                stamps = {file: self.stamp(file) for file in task.files}
+                run = partial(self._run, task, process, stamps)
+                try:
+                    job.set_result(task.entry.get(run) if task.entry else run())
+                except Exception as error:
+                    job.set_exception(error)
+            self._unfinished.discard(job)
+
+    def _run(self, task: Task[T], process: "Process", stamps: dict[Path, Stamp | None]) -> T:
+        _check(stamps)
         try:
-            return job.result(patience)
-        except LinecutError:
-            raise
-        except (TimeoutError, loky.BrokenProcessPool) as error:
-            with self._lock:
-                self._processes.pop(slot).shutdown(kill_workers=True)
-            cause = "hung" if isinstance(error, TimeoutError) else "crashed"
-            raise LinecutError(f"Cannot analyse {file}: the decoder {cause} on it.") from error
-        except Exception as error:
-            raise LinecutError(f"Cannot analyse {file}: {error!r}.") from error
+            if self._cluster:
+                return self._cluster.run(task)
+            return process.run(task.work, task.files, task.seconds)
+        finally:
+            _check(stamps)
+
+
+def _check(stamps: dict[Path, Stamp | None]) -> None:
+    for file, stamp in stamps.items():
+        if (now := stamp_of(file)) != stamp:
+            raise FileError(
+                f"{file} changed while it was being read: run again once it is whole." if now else _gone(file)
+            )
+
+
+def _gone(file: Path) -> str:
+    return f"{file} was moved or unplugged while it was being read."
+
+
+def _import(module: str) -> None:
+    import_module(module)
+
+
+def _whole(variable: str, given: int | None, most: int) -> int | None:
+    text = os.environ.get(variable, "").strip() if given is None else str(given)
+    if text and not (text.isdecimal() and len(text) < 9 and 1 <= int(text) <= most):
+        raise WorkersError(f"{variable if given is None else 'workers'} must be from 1 to {most}, not {text!r}.")
+    return int(text) if text else None

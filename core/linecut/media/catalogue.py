@@ -1,20 +1,24 @@
 """Every usable file under some paths, probed, with its proxy and its slate from the logs."""
 
 from collections.abc import Sequence
+from concurrent.futures import Future
+from contextlib import nullcontext
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
+from linecut.analysis.workers import Task, Workers
 from linecut.cache import Cache
-from linecut.errors import LinecutError
+from linecut.errors import FileError, LinecutError, StorageError
 from linecut.footage import Media
 from linecut.media.finding import find_files
 from linecut.media.hosted import Hosted
-from linecut.media.kinds import RawMediaError
+from linecut.media.kinds import RawMediaError, stamp_of
 from linecut.media.logs import Log, apply_logs, describes_any, read_log
 from linecut.media.options import TakeOptions
 from linecut.media.proxies import pair_proxies
 
-_VERSION = 3
+_VERSION = 4
 
 
 @dataclass(frozen=True)
@@ -33,15 +37,30 @@ class Catalogue:
     notes: tuple[str, ...]
 
 
-def catalogue(paths: Sequence[Path], cache: Cache | None, options: TakeOptions) -> Catalogue:
+def catalogue(
+    paths: Sequence[Path], cache: Cache | None, options: TakeOptions, workers: Workers | None = None
+) -> Catalogue:
+    with nullcontext(workers) if workers else Workers() as workers:
+        return _catalogue(paths, cache, options, workers)
+
+
+def start_probing(paths: Sequence[Path], cache: Cache, workers: Workers) -> None:
+    """Get on with what `catalogue` will need."""
+    for path in find_files(paths).media:
+        _probing(path, cache, workers)
+
+
+def _catalogue(paths: Sequence[Path], cache: Cache | None, options: TakeOptions, workers: Workers) -> Catalogue:
     found, offered = find_files(paths), find_files(options.proxies)
     problems, media, raw = found.notes + offered.notes, [], []
     only_proxies = set(offered.media) - set(found.media)
     hosted = Hosted(options.clips)
-    paired = hosted.through_proxies(set(found.media), lambda path: _probed(path, cache).media)
+    files = sorted({*found.media, *offered.media, *hosted.synced_files(found.media)})
+    jobs = {path: _probing(path, cache, workers) for path in dict.fromkeys([*files, *hosted.proxies(found.media)])}
+    paired = hosted.through_proxies(set(found.media), lambda path: _outcome(jobs[path]).media)
     settled = {path for each in paired.values() for path in (each.path, each.proxy)}
-    for path in sorted({*found.media, *offered.media, *hosted.synced_files(found.media)} - settled):
-        probed = _probed(path, cache)
+    for path in (each for each in files if each not in settled):
+        probed = _outcome(jobs[path])
         if probed.media:
             media.append(probed.media)
         elif probed.raw and path not in only_proxies:
@@ -78,33 +97,45 @@ def _once_each(media: list[Media], hosted: Hosted) -> list[Media]:
     return sorted({each.fingerprint: each for each in reversed(ranked)}.values(), key=lambda each: each.path)
 
 
-def _stamp(path: Path) -> tuple | None:
-    try:
-        status = path.stat()
-    except OSError:
-        return None
-    return _VERSION, bytes(path.absolute()), status.st_size, status.st_mtime_ns, status.st_mode
+def _probing(path: Path, cache: Cache | None, workers: Workers) -> Future[Probed]:
+    stamp = workers.stamp(path)
+    entry = cache.entry(Probed, _VERSION, bytes(path), stamp) if cache and stamp else None
+    if problem := _plain_problem(path):
+        job: Future[Probed] = Future()
+        job.set_result(Probed(problem=problem))
+        return job
+    return workers.submit(Task(partial(_probe, path), (path,), entry=entry))
 
 
-def _probed(path: Path, cache: Cache | None) -> Probed:
+def _plain_problem(path: Path) -> str | None:
+    """One that needs no worker to find, so that a file that is offline does not slow every re-cut."""
     try:
         str(path).encode()
+        path.stat()
     except UnicodeEncodeError:
-        return Probed(problem=f"{str(path)!a} has a name that is not valid Unicode: rename it.")
-    stamp = _stamp(path)
-    entry = cache.entry(Probed, stamp) if cache and stamp else None
-    if entry and (known := entry.load()):
-        return known
+        return f"{str(path)!a} has a name that is not valid Unicode: rename it."
+    except OSError as error:
+        return f"Cannot read {path}: {error.strerror}."
+    return None
+
+
+def _probe(path: Path) -> Probed:
     from linecut.media.probe import probe
     from linecut.media.renders import is_render
 
     try:
-        probed = Probed(problem=f"{path} is a render, not a take.") if is_render(path) else Probed(probe(path))
+        return Probed(problem=f"{path} is a render, not a take.") if is_render(path) else Probed(probe(path))
+    except StorageError:
+        raise
     except LinecutError as error:
-        probed = Probed(problem=str(error), raw=isinstance(error, RawMediaError))
-        if isinstance(error.__cause__, OSError):  # a drive may come back
-            return probed
-    return entry.save(probed) if entry else probed
+        return Probed(problem=str(error), raw=isinstance(error, RawMediaError))
+
+
+def _outcome(job: Future[Probed]) -> Probed:
+    try:
+        return job.result()
+    except FileError as error:
+        return Probed(problem=str(error))
 
 
 def _log(path: Path, cache: Cache | None) -> Log:
@@ -114,5 +145,5 @@ def _log(path: Path, cache: Cache | None) -> Log:
         except LinecutError as error:
             return Log((), str(error))
 
-    stamp = _stamp(path)
-    return cache.entry(Log, stamp).get(read) if cache and stamp else read()
+    stamp = stamp_of(path)
+    return cache.entry(Log, _VERSION, bytes(path.absolute()), stamp).get(read) if cache and stamp else read()

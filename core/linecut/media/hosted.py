@@ -33,6 +33,9 @@ class Hosted:
     def synced_files(self, files: Iterable[Path]) -> list[Path]:
         return [_absolute(sound.path) for path in files for sound in self._synced(path)]
 
+    def proxies(self, files: Iterable[Path]) -> list[Path]:
+        return [_absolute(clip.proxy) for path in files if (clip := self._clips.get(path)) and clip.proxy]
+
     def through_proxies(self, files: Collection[Path], probed: Callable[[Path], Media | None]) -> dict[Path, Media]:
         """The originals that the host has given a usable proxy. One that is raw or offline is known by its proxy."""
         paired = {}

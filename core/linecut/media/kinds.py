@@ -1,9 +1,10 @@
 """Telling media files apart by name and by content, without decoding them."""
 
 import hashlib
+import os
 from pathlib import Path
 
-from linecut.errors import LinecutError
+from linecut.errors import LinecutError, StorageError
 
 RAW_SUFFIXES = frozenset({".braw", ".r3d", ".ari", ".arx", ".crm", ".nev", ".cine"})
 MEDIA_SUFFIXES = RAW_SUFFIXES | {
@@ -13,6 +14,8 @@ MEDIA_SUFFIXES = RAW_SUFFIXES | {
     ".opus",
 }
 LOG_SUFFIXES = frozenset({".ale", ".csv"})
+
+Stamp = tuple[int, int, int, int]
 
 _PIECES, _PIECE_BYTES = 16, 1 << 16
 
@@ -25,6 +28,16 @@ class RawMediaError(LinecutError):
             f"{path} is camera raw or another format that cannot be decoded: make a proxy with the same name, "
             "and put it in a Proxy folder beside it or give its folder with --proxies."
         )
+
+
+def stamp_of(path: Path) -> Stamp | None:
+    """What changes when a file is written to or replaced, even if its size and date are kept. None if it is absent."""
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    # Windows has no time of change. Elsewhere, cards and shares may number a file anew at any moment.
+    return status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino % 2**64 if os.name == "nt" else 0
 
 
 def fingerprint(path: Path) -> str:
@@ -41,5 +54,5 @@ def fingerprint(path: Path) -> str:
                 file.seek(max(0, size - _PIECE_BYTES) * piece // (_PIECES - 1))
                 content.update(file.read(_PIECE_BYTES))
     except OSError as error:
-        raise LinecutError(f"Cannot read {path}: {error.strerror}.") from error
+        raise StorageError(f"Cannot read {path}: {error.strerror}.") from error
     return content.hexdigest()[:24]

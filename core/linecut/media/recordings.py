@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
@@ -13,6 +13,7 @@ from linecut.cache import digest
 from linecut.footage import Media
 from linecut.media.survey import Channel, Survey, best_channel
 
+_DAY = 24 * 3600
 _TRACK_ENDING = re.compile(r"[ _.\-]+(tr(ac)?k? ?(\d+|[lr]+|mic)|ch(an(nel)?)? ?\d+|[lr]|lr|mix)$", re.IGNORECASE)
 
 
@@ -95,6 +96,31 @@ def has_set_timecode(media: Media) -> bool:
     """A start on the hour is what a device writes when nobody has set it."""
     on_the_hour = str(media.timecode)[3:].replace(";", ":") == "00:00:00" or media.origin % 3600 == 0
     return not on_the_hour
+
+
+def timecode_overlaps(recordings: Sequence[Recording]) -> Iterator[tuple[Recording, Recording, Fraction]]:
+    """Pairs, a camera first, and how far into the second the first starts. A clip may run over midnight."""
+    starts = [(each.media.origin, each) for each in recordings if has_set_timecode(each.media)]
+    starts += [(start - _day(each), each) for start, each in starts if start + each.media.duration > _day(each)]
+    rolling: list[tuple[Fraction, Recording]] = []
+    for start, later in sorted(starts, key=lambda pair: pair[0]):
+        rolling = [(began, each) for began, each in rolling if began + each.media.duration > start + 1]
+        for began, earlier in rolling:
+            if start >= 0 and not _same_camera(earlier.media, later.media):
+                yield (later, earlier, start - began) if later.media.picture else (earlier, later, began - start)
+        rolling.append((start, later))
+
+
+def _day(recording: Recording) -> Fraction:
+    """The seconds until timecode wraps: more than a day where it counts every frame of a fractional rate."""
+    timecode = recording.media.timecode
+    return _DAY * round(timecode.rate) / timecode.rate if timecode and not timecode.drop_frame else Fraction(_DAY)
+
+
+def _same_camera(first: Media, second: Media) -> bool:
+    """Clips in one folder whose names differ only in their numbers."""
+    names = {(each.path.parent, re.sub(r"\d+", "", each.path.stem[:5])) for each in (first, second)}
+    return bool(first.picture and second.picture) and len(names) == 1
 
 
 def _set_key(media: Media) -> tuple:

@@ -1,8 +1,7 @@
 """Which recordings rolled together: proposed by timecode or envelope, and proved by waveform."""
 
-import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
@@ -10,14 +9,13 @@ from itertools import pairwise
 
 import numpy as np
 
-from linecut.cache import Cache, Entry
+from linecut.cache import Entry
 from linecut.footage import Media
 from linecut.media.envelopes import Resemblances, alike_throughout, outline, resemblances
-from linecut.media.recordings import Link, Links, Recording, has_set_timecode
+from linecut.media.recordings import Link, Links, Recording, timecode_overlaps
 from linecut.media.survey import ENVELOPE_RATE, Envelopes
 from linecut.media.waveforms import match_waveforms
 
-_DAY = 24 * 3600
 _TELLING_OVERLAP = 10  # seconds
 
 _DISAGREE = "{} is not joined to {}: their timecodes overlap, but their sound differs."
@@ -34,8 +32,16 @@ class Compared:
     different: bool = False
 
 
+Pair = tuple[Recording, Recording, float]  # and about how many seconds into the second the first starts
+Comparer = Callable[[dict[Pair, Callable[[], Compared]]], dict[Pair, Compared]]
+"""Runs each pair's comparison, which decodes sound, in a worker process, and keeps the results."""
+
+
 def find_links(
-    recordings: Sequence[Recording], envelopes: Callable[[Media], Envelopes], cache: Cache, version: int
+    recordings: Sequence[Recording],
+    envelopes: Callable[[Media], Envelopes],
+    comparer: Comparer,
+    known: Entry[Resemblances],
 ) -> Links:
     audible = {each.id: each for each in recordings if each.eventful}
     outlines = {
@@ -44,23 +50,21 @@ def find_links(
         if each.clearest
     }
 
-    def compare(first: Recording, second: Recording, offset: float) -> Compared:
-        entry = cache.entry(Compared, version, first.id, second.id, round(offset, 2))
-        return entry.get(partial(_compare, first, second, outlines, offset))
+    def compare(pairs: Sequence[Pair]) -> dict[Pair, Compared]:
+        return comparer(
+            {(a, b, at): partial(_compare, a, b, [outlines[a.id], outlines[b.id]], at) for a, b, at in pairs}
+        )
 
-    links = [
-        link
-        for first, second, offset in _likely_pairs(outlines, cache.entry(Resemblances, version))
-        if (link := compare(audible[first], audible[second], offset).link)
-    ]
+    likely = [(audible[first], audible[second], at) for first, second, at in _likely_pairs(outlines, known)]
+    links = [each.link for each in compare(likely).values() if each.link]
     links += _atoms(recordings)
     joined = {frozenset((link.first, link.second)) for link in links}
+    overlaps = [(a, b, at) for a, b, at in timecode_overlaps(recordings) if frozenset((a.id, b.id)) not in joined]
+    checked = compare([(a, b, float(at)) for a, b, at in overlaps if a.eventful and b.eventful])
     refuted, unheard = [], defaultdict(list)
-    for first, second, offset in _timecode_overlaps(recordings):
-        if frozenset((first.id, second.id)) in joined:
-            continue
+    for first, second, offset in overlaps:
         if first.eventful and second.eventful:
-            compared = compare(first, second, float(offset))
+            compared = checked[first, second, float(offset)]
             if compared.link:
                 links.append(compared.link)
             elif not compared.different and _sounds_right(outlines[first.id], outlines[second.id], offset):
@@ -90,9 +94,9 @@ def _likely_pairs(outlines: dict[str, np.ndarray], entry: Entry[Resemblances]) -
     return found.likely()
 
 
-def _compare(first: Recording, second: Recording, outlines: dict[str, np.ndarray], offset: float) -> Compared:
+def _compare(first: Recording, second: Recording, outlines: Sequence[np.ndarray], offset: float) -> Compared:
     assert first.clearest and second.clearest
-    found = match_waveforms([first.clearest, second.clearest], [outlines[first.id], outlines[second.id]], offset)
+    found = match_waveforms([first.clearest, second.clearest], outlines, offset)
     if isinstance(found, str):
         return Compared(different=found == "different")
     return Compared(Link(first.id, second.id, found.offset, found.drift, found.tight))
@@ -130,31 +134,6 @@ def _without_near_misses(links: list[Link], recordings: Sequence[Recording]) -> 
         for link in links
         if link.tight or not (own[link.first] and own[link.second]) or own[link.first] & own[link.second]
     ]
-
-
-def _timecode_overlaps(recordings: Sequence[Recording]) -> Iterator[tuple[Recording, Recording, Fraction]]:
-    """Pairs, a camera first, and how far into the second the first starts. A clip may run over midnight."""
-    starts = [(each.media.origin, each) for each in recordings if has_set_timecode(each.media)]
-    starts += [(start - _day(each), each) for start, each in starts if start + each.media.duration > _day(each)]
-    rolling: list[tuple[Fraction, Recording]] = []
-    for start, later in sorted(starts, key=lambda pair: pair[0]):
-        rolling = [(began, each) for began, each in rolling if began + each.media.duration > start + 1]
-        for began, earlier in rolling:
-            if start >= 0 and not _same_camera(earlier.media, later.media):
-                yield (later, earlier, start - began) if later.media.picture else (earlier, later, began - start)
-        rolling.append((start, later))
-
-
-def _day(recording: Recording) -> Fraction:
-    """The seconds until timecode wraps: more than a day where it counts every frame of a fractional rate."""
-    timecode = recording.media.timecode
-    return _DAY * round(timecode.rate) / timecode.rate if timecode and not timecode.drop_frame else Fraction(_DAY)
-
-
-def _same_camera(first: Media, second: Media) -> bool:
-    """Clips in one folder whose names differ only in their numbers."""
-    names = {(each.path.parent, re.sub(r"\d+", "", each.path.stem[:5])) for each in (first, second)}
-    return bool(first.picture and second.picture) and len(names) == 1
 
 
 def _may_join_unheard(camera: Recording, other: Recording, offset: Fraction) -> bool:

@@ -1,23 +1,23 @@
 """From cards and folders to takes. With a warm cache this decodes nothing and loads no decoder."""
 
 from collections.abc import Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 
+from linecut.analysis.workers import Workers
 from linecut.cache import Cache
 from linecut.errors import LinecutError
-from linecut.footage import Media, Take
+from linecut.footage import Take
 from linecut.media.catalogue import catalogue, nothing_usable
 from linecut.media.forming import form_takes
 from linecut.media.hosted import Hosted
+from linecut.media.linking import Linker
 from linecut.media.microphones import find_character, is_boom
 from linecut.media.options import TakeOptions
-from linecut.media.recordings import Links, Recording, group_recordings
-from linecut.media.survey import Envelopes, Survey
+from linecut.media.recordings import group_recordings
 
 __all__ = ["Gathered", "TakeOptions", "gather_takes"]
-
-_VERSION = 2  # of listening and syncing
 
 
 @dataclass(frozen=True)
@@ -26,60 +26,41 @@ class Gathered:
     notes: tuple[str, ...]
 
 
-def gather_takes(paths: Sequence[Path], cache: Cache, options: TakeOptions | None = None) -> Gathered:
+def gather_takes(
+    paths: Sequence[Path], cache: Cache, options: TakeOptions | None = None, workers: Workers | None = None
+) -> Gathered:
     """Find the files, join those that rolled together, and choose each take's sound. A bad file becomes a note."""
-    options = options or TakeOptions()
+    with nullcontext(workers) if workers else Workers() as workers:
+        return _gather(paths, cache, options or TakeOptions(), workers)
+
+
+def _gather(paths: Sequence[Path], cache: Cache, options: TakeOptions, workers: Workers) -> Gathered:
     for character in options.lavs.values():
         if options.characters and not find_character(character, options.characters):
             raise LinecutError(f"A lavalier is given to {character}, who does not speak in the script.")
-    found = catalogue(paths, cache, options)
-    problems, notes, media, surveys = list(found.problems), list(found.notes), [], {}
+    found = catalogue(paths, cache, options, workers)
+    problems, notes, media = list(found.problems), list(found.notes), []
+    off_speed = [each for each in found.media if each.picture and each.picture.off_speed]
+    notes += [f"{each.path} is in slow or fast motion, so it is kept as a cutaway." for each in off_speed]
+    sounding = {each.fingerprint: each for each in found.media if each.channels and each not in off_speed}
+    linker = Linker(cache, workers)
+    surveys = linker.surveys(list(sounding.values()))
     for each in found.media:
-        try:
-            if each.picture and each.picture.off_speed:
-                notes.append(f"{each.path} is in slow or fast motion, so it is kept as a cutaway.")
-            elif each.channels:
-                surveys[each.fingerprint] = _survey(each, cache)
-            elif not each.picture:
-                raise LinecutError(f"{each.path} holds no picture and no sound.")
+        if not each.picture and not each.channels:
+            problems.append(f"{each.path} holds no picture and no sound.")
+        elif each.fingerprint in surveys or each.fingerprint not in sounding:
             media.append(each)
-        except LinecutError as error:
-            problems.append(str(error))
 
     recordings = group_recordings(media, surveys)
     hosted = Hosted(options.clips)
-    links = hosted.links(recordings, _links(recordings, cache))
+    links = hosted.links(recordings, linker.links(recordings))
+    problems += linker.problems
     takes, take_notes = form_takes(hosted.mapped(recordings), links.links, options)
     if not takes:
         raise nothing_usable(problems + take_notes)
     files = {each.id: each.media.path for each in recordings}
     notes += [doubt.format(files[first], files[second]) for doubt, first, second in links.doubts]
     return Gathered(tuple(takes), (*problems, *notes, *take_notes, *_unmet_wishes(takes, options)))
-
-
-def _survey(media: Media, cache: Cache) -> Survey:
-    return cache.entry(Survey, _VERSION, media.fingerprint).get(lambda: _listen(media, cache)[0])
-
-
-def _listen(media: Media, cache: Cache) -> tuple[Survey, Envelopes]:
-    from linecut.media.listening import listen
-
-    survey, envelopes = listen(media)
-    return survey, cache.entry(Envelopes, _VERSION, media.fingerprint).save(envelopes)
-
-
-def _links(recordings: list[Recording], cache: Cache) -> Links:
-    def envelopes(media: Media) -> Envelopes:
-        return cache.entry(Envelopes, _VERSION, media.fingerprint).load() or _listen(media, cache)[1]
-
-    def find() -> Links:
-        from linecut.media.sync import find_links
-
-        return find_links(recordings, envelopes, cache, _VERSION)
-
-    if len(recordings) < 2:
-        return Links(())
-    return cache.entry(Links, _VERSION, [(each.id, each.media.path) for each in recordings]).get(find)
 
 
 def _unmet_wishes(takes: Sequence[Take], options: TakeOptions) -> list[str]:

@@ -2,11 +2,13 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import partial
 from os import PathLike
 from pathlib import Path
 
 from linecut.analysis.options import Progress
 from linecut.analysis.scenes import StrPath, code_stamp
+from linecut.analysis.workers import Workers
 from linecut.cache import digest
 from linecut.files import read_bytes
 from linecut.footage import Media
@@ -28,17 +30,25 @@ def analyze_stage(
     project: Project | StrPath | None = None,
     options: StageOptions | None = None,
     progress: Progress = lambda done, total: None,
+    workers: int | None = None,
+    cluster: str | None = None,
 ) -> Stage:
     """Who is where and who speaks, in the files of one recording, with the project's names and merges."""
     options = options or StageOptions()
     check_language(options.language)
     project = project if isinstance(project, Project) else Project(project)
     paths = [Path(media)] if isinstance(media, str | PathLike) else [Path(path) for path in media]
+    with Workers(workers, cluster, preload="linecut.wide.hearing") as crew:
+        stage, gone = crew.settled(partial(_analyze, paths, project, options, progress, crew))
+    return replace(stage, notes=(*gone, *stage.notes))
+
+
+def _analyze(paths: list[Path], project: Project, options: StageOptions, progress: Progress, workers: Workers) -> Stage:
     model = digest(read_bytes(options.saliency_model, limit_mb=MODEL_LIMIT_MB)) if options.saliency_model else None
-    gathered = gather_takes(paths, project.cache, options.takes)
+    gathered = gather_takes(paths, project.cache, options.takes, workers)
 
     def own_sound(camera: Media) -> Sound:
-        return gather_takes([camera.path], project.cache).takes[0].microphones
+        return gather_takes([camera.path], project.cache, None, workers).takes[0].microphones
 
     joined, notes = join_takes(gathered.takes)
     recording = with_soundtrack(joined, gathered.takes, own_sound)
@@ -55,7 +65,9 @@ def analyze_stage(
         from linecut.wide.perceiving import perceive
         from linecut.wide.staging import build_stage
 
-        return build_stage(key, recording, perceive(recording, options, model, project.cache, progress), castings)
+        return build_stage(
+            key, recording, perceive(recording, options, model, project.cache, progress, workers), castings
+        )
 
     stage = project.cache.entry(Stage, key).get(work)
     about_files = (note for note in gathered.notes if not any(words in note for words in _ABOUT_TAKES))

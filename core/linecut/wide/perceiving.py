@@ -1,7 +1,6 @@
 """Hears and watches a recording in pieces, each cached by content, so that memory is flat and a run can resume."""
 
-from collections.abc import Callable
-from concurrent.futures import Future, as_completed
+from concurrent.futures import as_completed
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import partial
@@ -15,8 +14,8 @@ from linecut.align import heard as signal
 from linecut.align.heard import FRAME_RATE
 from linecut.align.whisper_model import prepared_model
 from linecut.analysis.options import Progress
-from linecut.analysis.perceiving import microphones_of
-from linecut.analysis.workers import Workers
+from linecut.analysis.perceiving import feeds_of, microphones_of
+from linecut.analysis.workers import Task, Workers, picture_files, sound_files
 from linecut.cache import Cache, Entry
 from linecut.footage import Media
 from linecut.labels.picture import seen
@@ -34,45 +33,38 @@ class Perceived:
     attended: dict[str, list[Maps]]  # likewise, from the user's saliency model
 
 
-@dataclass(frozen=True)
-class _Piece:
-    entry: Entry[Any]
-    file: Path
-    seconds: float
-    work: Callable[[], Any]
-
-
 def perceive(
-    recording: Recording, options: StageOptions, model_key: str | None, cache: Cache, progress: Progress
+    recording: Recording,
+    options: StageOptions,
+    model_key: str | None,
+    cache: Cache,
+    progress: Progress,
+    workers: Workers,
 ) -> Perceived:
     """`model_key` stands for the content of the saliency model."""
     files = {reel.source.media.fingerprint: reel.source.media for each in recording.cameras for reel in each.reels}
 
-    def looking(media: Media, kind: type, function: str, key: object, *more: object) -> list[_Piece]:
+    def looking(media: Media, kind: type, function: str, key: object, *models: Path) -> list[Task[Any]]:
         return [
-            _Piece(
-                cache.entry(kind, WATCHING_VERSION, key, media.fingerprint, start, end),
-                media.path,
+            Task(
+                partial(_call, function, media, start, end, *models),
+                (*picture_files(media), *models),
                 float(end - start),
-                partial(_call, function, media, start, end, *more),
+                cache.entry(kind, WATCHING_VERSION, key, media.fingerprint, start, end),
             )
             for start, end in _spans(media.duration, PICTURE_SECONDS)
         ]
 
-    model = options.saliency_model
+    model = options.saliency_model and options.saliency_model.absolute()
     attending = {
         id: looking(media, Maps, "saliency_model.attend", model_key, model) for id, media in files.items() if model
     }
     hearing = [_hearing(part, recording.rate, options, cache) for part in recording.parts]
     watching = {id: looking(media, Watched, "watching.watch", seen.VERSION) for id, media in files.items()}
     pieces = [piece for group in (*attending.values(), *hearing, *watching.values()) for piece in group]
-    results = {piece.entry: piece.entry.load() for piece in pieces}
-    if wanted := [piece for piece in pieces if results[piece.entry] is None]:
-        if any(piece.entry.kind is Listened for piece in wanted):
-            prepared_model(options.model)
-        results |= _work(wanted, progress)
+    results = _work(pieces, workers, progress)
 
-    def of(group: list[_Piece]) -> list[Any]:
+    def of(group: list[Task[Any]]) -> list[Any]:
         return [results[piece.entry] for piece in group]
 
     by_file = [{id: of(group) for id, group in kind.items()} for kind in (watching, attending)]
@@ -84,7 +76,7 @@ def _spans(length: Fraction, longest: int) -> list[tuple[Fraction, Fraction]]:
     return list(pairwise(length * index / count for index in range(count + 1)))
 
 
-def _hearing(part: Part, rate: Fraction, options: StageOptions, cache: Cache) -> list[_Piece]:
+def _hearing(part: Part, rate: Fraction, options: StageOptions, cache: Cache) -> list[Task[Any]]:
     length = int((part.end - part.start) / rate * FRAME_RATE)
     if not part.take.microphones or not length:
         return []
@@ -93,13 +85,13 @@ def _hearing(part: Part, rate: Fraction, options: StageOptions, cache: Cache) ->
         replace(each, source=replace(each.source, offset=source_seconds(each.source, part.start, rate)))
         for each in part.take.microphones
     ]
-    feeds = [(each.source.media.fingerprint, each.source.offset, each.channels) for each in microphones]
+    feeds, files = feeds_of(microphones), sound_files(each.source.media for each in microphones)
     pieces = []
     for start, end in _spans(Fraction(length), SOUND_SECONDS * FRAME_RATE):
         what = (heard, (int(start), int(end)), length, options.language, options.model)
         entry = cache.entry(Listened, HEARING_VERSION, signal.VERSION, feeds, what)
         work = partial(_call, "hearing.hear", microphones, *what)
-        pieces.append(_Piece(entry, microphones[0].source.media.path, float(end - start) / FRAME_RATE, work))
+        pieces.append(Task(work, files, float(end - start) / FRAME_RATE, entry, partial(prepared_model, options.model)))
     return pieces
 
 
@@ -109,18 +101,16 @@ def _call(function: str, *arguments: object) -> object:
     return getattr(import_module(f"linecut.wide.{module}"), name)(*arguments)
 
 
-def _work(pieces: list[_Piece], progress: Progress) -> dict[Entry[Any], Any]:
-    def weight(piece: _Piece) -> float:
-        return piece.seconds / (3 if piece.entry.kind is Listened else 1)
-
-    done, total, results = 0.0, sum(map(weight, pieces)), {}
-    progress(done, total)
-    with Workers() as workers:
-        jobs: dict[Future[Any], _Piece] = {
-            workers.submit(piece.file, 300 + 60 * piece.seconds, piece.entry.get, piece.work): piece for piece in pieces
-        }
-        for job in as_completed(jobs):
-            results[jobs[job].entry] = job.result()
-            done += weight(jobs[job])
-            progress(done, total)
-    return results
+def _work(pieces: list[Task[Any]], workers: Workers, progress: Progress) -> dict[Entry[Any] | None, Any]:
+    jobs = {piece.entry: workers.submit(piece) for piece in pieces}
+    # Hearing, which has a model to prepare, takes a third as long as watching.
+    weights = {
+        job: piece.seconds / (3 if piece.prepare else 1) for piece in pieces if not (job := jobs[piece.entry]).done()
+    }
+    done, total = 0.0, sum(weights.values())
+    if weights:
+        progress(done, total)
+    for job in as_completed(weights):
+        job.result()  # a recording cannot do without a piece, so the first failure ends it
+        progress(done := done + weights[job], total)
+    return {entry: job.result() for entry, job in jobs.items()}

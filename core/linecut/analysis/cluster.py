@@ -1,0 +1,108 @@
+"""Runs tasks on a Dask cluster whose machines see the media at the same paths. Results come back over the network."""
+
+import hashlib
+import logging
+import pickle
+import socket
+import threading
+import warnings
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import linecut
+from linecut.analysis.processes import Process
+from linecut.errors import FileError, LinecutError, WorkersError
+from linecut.media.kinds import fingerprint
+
+if TYPE_CHECKING:
+    from linecut.analysis.workers import Task
+
+T = TypeVar("T")
+
+_own = threading.local()  # on a Dask worker, each thread keeps a process, and so its models
+
+
+class Cluster:
+    def __init__(self, address: str, patience: int) -> None:
+        try:
+            from distributed import Client
+        except ImportError as error:
+            raise WorkersError("A cluster needs Dask: install linecut with its extra, as linecut[cluster].") from error
+        logging.getLogger("distributed").setLevel(logging.CRITICAL)
+        self._address, self._patience = address, patience
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                self._client = Client(address, timeout=patience, set_as_default=False)
+        except (OSError, ValueError, TypeError, RuntimeError) as error:
+            raise WorkersError(f"No Dask scheduler answers at {address}.") from error
+        # More than it can run at once, so that no worker waits for its next task, and late ones find work.
+        self.appetite = 16 + 2 * self._threads()
+
+    def close(self) -> None:
+        self._client.close()
+
+    def run(self, task: "Task[T]") -> T:
+        from distributed import KilledWorker
+
+        try:
+            contents = {file: fingerprint(file) for file in task.files}
+        except LinecutError as error:
+            raise FileError(str(error)) from error
+        request = pickle.dumps((task.prepare, task.work))
+        try:
+            job = self._client.submit(
+                analyse_file, _code(), contents, request, task.seconds, self._patience, pure=False
+            )
+            alone = 0
+            while alone < self._patience:
+                try:
+                    return pickle.loads(job.result(1))
+                except TimeoutError:
+                    alone = 0 if self._threads() else alone + 1
+        except LinecutError:
+            raise
+        except KilledWorker as error:
+            raise FileError(f"Cannot analyse {task.files[0]}: each worker that tried it died.") from error
+        except Exception as error:  # Dask has many, and passes on those of its workers
+            raise WorkersError(
+                f"The cluster at {self._address} failed ({type(error).__name__}): is its scheduler still running, "
+                "and is this linecut installed there and on every worker?"
+            ) from error
+        raise WorkersError(f"The cluster at {self._address} has no workers.")
+
+    def _threads(self) -> int:
+        return sum(self._client.nthreads().values())
+
+
+def analyse_file(code: str, contents: dict[Path, str], request: bytes, seconds: float, patience: int) -> Any:
+    """Runs on a Dask worker, but decodes in a process of its own, so that a crash takes no other task with it."""
+    machine = f"The cluster's worker on {socket.gethostname()}"
+    if code != _code():
+        raise WorkersError(f"{machine} has another version of linecut: install this one there, and restart it.")
+
+    def check_files() -> None:
+        for file, content in contents.items():
+            try:
+                same = fingerprint(file) == content
+            except LinecutError:
+                same = False
+            if not same:
+                raise WorkersError(f"{machine} does not see {file}: every machine needs the media at that same path.")
+
+    check_files()
+    prepare, work = pickle.loads(request)
+    if prepare:
+        prepare()
+    if not hasattr(_own, "process"):
+        _own.process = Process(patience)
+    result = _own.process.run(work, contents, seconds)
+    check_files()
+    return pickle.dumps(result)
+
+
+@cache
+def _code() -> str:
+    """By content, as two installs of one version differ in their files' dates, and perhaps in their line endings."""
+    files = sorted(Path(linecut.__file__).parent.rglob("*.py"), key=Path.as_posix)
+    return hashlib.sha256(b"".join(file.read_bytes().replace(b"\r", b"") for file in files)).hexdigest()

@@ -1,0 +1,72 @@
+"""The inside of a worker process: it does the work that it is sent, and leaves if it is stuck or not wanted."""
+
+import os
+import pickle
+import signal
+import sys
+import threading
+import time
+from collections.abc import Callable
+from traceback import walk_stack
+from types import FrameType
+from typing import Any
+
+from linecut.errors import LinecutError
+
+HUNG = 75  # an exit code
+_DECODER = "linecut.media.container"
+_IDLE_SECONDS = 120  # after which the memory is given back, as on a cluster between jobs
+
+
+def serve(parent: int, patience: float) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the whole group, and the parent decides
+    # The model libraries chatter from C++, past Python's streams.
+    requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    nowhere = os.open(os.devnull, os.O_RDWR)
+    os.dup2(nowhere, 0)
+    os.dup2(nowhere, 1)
+    busy = threading.Event()
+    threading.Thread(target=_watch, args=(parent, patience, busy), daemon=True).start()
+    reply: object = os.getpid()
+    try:
+        while True:
+            pickle.dump(reply, replies)
+            replies.flush()
+            busy.clear()
+            work = pickle.load(requests)
+            busy.set()
+            reply = _outcome(work)
+    finally:
+        os._exit(0)
+
+
+def _outcome(work: Callable[[], Any]) -> tuple[Any, Exception | None]:
+    try:
+        return work(), None
+    except LinecutError as error:
+        return None, error
+    except Exception as error:  # which may be of a kind that the parent cannot import or unpickle
+        return None, RuntimeError(repr(error))
+
+
+def _watch(parent: int, patience: float, busy: threading.Event) -> None:
+    """A decoder that goes round in circles is known by one call that takes `patience` seconds of CPU."""
+    import psutil
+
+    call, since, idle = None, 0.0, 0
+    try:
+        owner = psutil.Process(parent)
+        while owner.is_running() and owner.status() != psutil.STATUS_ZOMBIE and idle < _IDLE_SECONDS:
+            time.sleep(1)
+            idle = 0 if busy.is_set() else idle + 1
+            if (now := _decoder_call()) is not call:
+                call, since = now, time.process_time()
+            if call and time.process_time() - since > patience:
+                os._exit(HUNG)
+    finally:
+        os._exit(0)
+
+
+def _decoder_call() -> FrameType | None:
+    top = sys._current_frames()[threading.main_thread().ident or 0]
+    return next((frame for frame, _ in walk_stack(top) if frame.f_globals.get("__name__") == _DECODER), None)

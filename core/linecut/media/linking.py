@@ -1,0 +1,92 @@
+"""Has the workers listen to each file and compare those that may have rolled together, once for any one content."""
+
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future, as_completed
+from functools import partial
+from typing import TYPE_CHECKING
+
+from linecut.analysis.workers import Task, Workers, sound_files
+from linecut.cache import Cache
+from linecut.errors import FileError
+from linecut.footage import Media
+from linecut.media.recordings import Links, Recording, timecode_overlaps
+from linecut.media.survey import Envelopes, Survey
+
+if TYPE_CHECKING:
+    from linecut.media.sync import Compared, Pair
+
+_VERSION = 2  # of listening and syncing
+
+
+def _listen(media: Media) -> tuple[Survey, Envelopes]:
+    from linecut.media.listening import listen
+
+    return listen(media)
+
+
+class Linker:
+    def __init__(self, cache: Cache, workers: Workers) -> None:
+        self._cache, self._workers = cache, workers
+        self.problems: list[str] = []
+
+    def surveys(self, media: Sequence[Media]) -> dict[str, Survey]:
+        """By fingerprint. A file that fails is left out, and named in `problems`."""
+        found = {each.fingerprint: self._cache.entry(Survey, *_key(each)).load() for each in media}
+        new = sorted((each for each in media if not found[each.fingerprint]), key=lambda each: -each.duration)
+        jobs = {self._start_listening(each): each for each in new}
+        self._workers.warm_up(len(new))
+        for job in as_completed(jobs):
+            if not isinstance(job.exception(), FileError):
+                found[jobs[job].fingerprint] = self._keep(jobs[job], *job.result())[0]
+        self.problems += [str(job.exception()) for job in jobs if job.exception()]
+        return {file: survey for file, survey in found.items() if survey}
+
+    def links(self, recordings: Sequence[Recording]) -> Links:
+        if len(recordings) < 2:
+            return Links(())
+        # All that sync goes by, and no path, so that media which has moved is not synced again.
+        files = [(each.id, [_key(file) for file in each.files], each.media.day) for each in recordings]
+        overlaps = [(first.id, second.id, offset) for first, second, offset in timecode_overlaps(recordings)]
+        entry = self._cache.entry(Links, files, overlaps)
+        if known := entry.load():
+            return known
+        from linecut.media.envelopes import Resemblances
+        from linecut.media.sync import find_links
+
+        before = len(self.problems)
+        links = find_links(recordings, self._envelopes, self._compare, self._cache.entry(Resemblances, _VERSION))
+        return links if self.problems[before:] else entry.save(links)
+
+    def _start_listening(self, media: Media) -> Future[tuple[Survey, Envelopes]]:
+        seconds = float(media.duration)
+        return self._workers.submit(Task(partial(_listen, media), sound_files([media]), seconds))
+
+    def _keep(self, media: Media, survey: Survey, envelopes: Envelopes) -> tuple[Survey, Envelopes]:
+        self._cache.entry(Envelopes, *_key(media)).save(envelopes)
+        return self._cache.entry(Survey, *_key(media)).save(survey), envelopes
+
+    def _envelopes(self, media: Media) -> Envelopes:
+        kept = self._cache.entry(Envelopes, *_key(media)).load()
+        return kept or self._keep(media, *self._start_listening(media).result())[1]
+
+    def _compare(self, pairs: "dict[Pair, Callable[[], Compared]]") -> "dict[Pair, Compared]":
+        from linecut.media.sync import Compared
+
+        def start(pair: "Pair") -> Future[Compared]:
+            heard = [each.clearest.media for each in pair[:2] if each.clearest]
+            entry = self._cache.entry(Compared, _VERSION, *(each.id for each in pair[:2]), round(pair[2], 2))
+            return self._workers.submit(Task(pairs[pair], sound_files(heard), entry=entry))
+
+        def outcome(job: Future[Compared]) -> Compared:
+            try:
+                return job.result()
+            except FileError as error:
+                self.problems.append(f"{error} Its sync is unchecked.")
+                return Compared()
+
+        jobs = {pair: start(pair) for pair in pairs}
+        return {pair: outcome(job) for pair, job in jobs.items()}
+
+
+def _key(media: Media) -> tuple[object, ...]:
+    return _VERSION, media.fingerprint
