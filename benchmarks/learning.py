@@ -16,7 +16,8 @@ import numpy as np
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests"))
 
-from linecut.cutting.cutter import Choices, Cutter
+from linecut.cutting.choices import Choices
+from linecut.cutting.cutter import Cutter
 from linecut.cutting.learn import learn_style
 from linecut.idioms.styles import Style, WeightedIdiom, load_style
 from scenes import random_scene

@@ -4,14 +4,14 @@ Record times and lengths are whole frames at the timeline's rate, counted from i
 seconds from a file's start. Timecode is added only when writing out.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Literal
 
 from linecut.footage import Media, Source
 from linecut.scene import Reading, Word
 from linecut.screenplay import Line
-from linecut.timecode import Timecode
+from linecut.timecode import Timecode, seconds_to_samples
 
 Colour = Literal["blue", "cyan", "green", "yellow", "red", "pink", "purple"]
 
@@ -111,6 +111,19 @@ class PlacedLine:
     heard: Reading | None
     words: tuple[Word, ...] = ()  # in samples from the timeline's start
     kept: bool = False  # the editor's own choice or trim, which a re-cut left alone
+    # Frames that the cut to this line rolls into it (J) or, if negative, into the line before (L). None without a cut.
+    split: int | None = None
+    reacts: bool = False  # the picture leaves for a listener during it
+
+    def moved(self, frames: int, rate: Fraction) -> "PlacedLine":
+        words = moved_words(self.words, seconds_to_samples(frames / rate))
+        return replace(
+            self, record_in=max(self.record_in + frames, 0), record_out=self.record_out + frames, words=words
+        )
+
+
+def moved_words(words: tuple[Word, ...], samples: int) -> tuple[Word, ...]:
+    return tuple(Word(word.text, word.start + samples, word.end + samples) for word in words)
 
 
 @dataclass(frozen=True)

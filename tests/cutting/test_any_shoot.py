@@ -20,7 +20,8 @@ from cuts import (
     pauses,
     styled,
 )
-from linecut.cutting.cutter import Choices, Cutter
+from linecut.cutting.choices import Choices
+from linecut.cutting.cutter import Cutter
 from scenes import CHATTER, FILM, false_start, random_shoot
 
 RATES = (FILM, Fraction(25), Fraction(30000, 1001), Fraction(50))

@@ -43,7 +43,9 @@ def singles(*lines, **options):
 def roll(edit, line=1):
     """Frames by which the cut before that line falls inside it (J), or if negative inside the line before (L)."""
     frame = shots(edit)[line].record_in
-    return max(frame - edit.lines[line].record_in, 0) or min(frame - edit.lines[line - 1].record_out, 0)
+    frames = max(frame - edit.lines[line].record_in, 0) or min(frame - edit.lines[line - 1].record_out, 0)
+    assert edit.lines[line].split == frames
+    return frames
 
 
 def test_a_question_lands_on_the_listener_and_an_interruption_is_heard_first():
@@ -115,6 +117,13 @@ def test_a_long_speech_cuts_to_the_listener_at_a_phrase_and_comes_back():
 def test_the_reaction_is_of_the_one_addressed(line, addressed):
     shoot = singles(line, f"NORA: {TEXT}", f"THEO: {TEXT}")
     assert shots(cut(shoot))[1].media is shoot.takes[shoot.cast.index(addressed)].cameras[0].media
+
+
+def test_the_return_from_a_reaction_is_no_split_of_the_next_line():
+    shoot = singles(f"RAY: {SPEECH}", "NORA: No.", f"RAY: {TEXT}")
+    edit = cut(shoot)
+    assert len(shots(edit)) == 3
+    assert [(placed.reacts, placed.split) for placed in edit.lines] == [(True, None), (False, None), (False, None)]
 
 
 def test_a_monologue_never_sits_on_one_shot():

@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 
 from cuts import DEFAULT, PAPER, cut, pins, shots, styled
-from linecut.cutting.cutter import Choices, Cutter
+from linecut.cutting.choices import Choices
+from linecut.cutting.cutter import Cutter
 from linecut.errors import LinecutError
 from scenes import Shoot, random_scene, random_shoot
 

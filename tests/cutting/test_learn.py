@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 
 from cuts import DEFAULT, PAPER, styled
-from linecut.cutting.cutter import Choices, Cutter
+from linecut.cutting.choices import Choices
+from linecut.cutting.cutter import Cutter
 from linecut.cutting.learn import chosen_readings, learn_style
 from linecut.errors import LinecutError
 from linecut.exports import export

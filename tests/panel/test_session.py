@@ -14,7 +14,6 @@ from linecut.footage import Slate
 from linecut.idioms.styles import load_style
 from linecut.saved_cuts import recall
 from linecut.scene import Word
-from linecut_app.panel.models.joins import join_of
 from linecut_app.panel.models.styling import Styling
 from panels import LINES, PlainDesk, reading, small_shoot, takes_in
 from scenes import CHATTER, Shoot, false_start, random_scene
@@ -62,19 +61,19 @@ def test_a_hold_takes_the_unbroken_run_of_a_take_with_a_reset(tmp_path):
     session = PlainDesk(tmp_path, shoot.scene()).session
     session.hold(reading(session.scene, "A004", 1), [1, 2, 3])
     assert session.chosen[1:] == [reading(session.scene, "A004", line, -1) for line in (1, 2, 3)]
-    assert [join_of(session.edit, line).split for line in (2, 3)] == [None, None]
+    assert [session.edit.lines[line].split for line in (2, 3)] == [None, None]
     with pytest.raises(LinecutError, match="A005 has no reading of line 3"):
         session.hold(reading(session.scene, "A005", 1), [1, 2])
 
 
-def test_a_join_reports_the_pause_and_split_that_were_set(session):
+def test_a_line_has_the_pause_and_split_that_were_set(session):
     for line, take in enumerate(("A002", "A003", "A002", "A003")):
         session.toggle_pin(reading(session.scene, take, line))
     session.set_pace("pauses", "line-1", 0.75)
     for split in (0.3, -0.3, 0):
         session.set_pace("splits", "line-1", split)
-        join = join_of(session.edit, 1)
-        assert (join.pause, join.split) == pytest.approx((0.75, split), abs=0.05)
+        before, line = session.edit.lines[:2]
+        assert (line.record_in - before.record_out, line.split) == (18, round(24 * split))
 
 
 def test_a_drag_is_one_step_and_marks_what_differs_from_its_start(session):
@@ -272,7 +271,7 @@ def test_no_reaction_cuts_away_from_a_held_take(tmp_path):
         shoot.take(who, 5)
     session = PlainDesk(tmp_path, shoot.scene()).session
     session.toggle_pin(speech := reading(session.scene, "A001", 1))
-    assert join_of(session.edit, 1).reaction
+    assert session.edit.lines[1].reacts
     session.hold(speech, [0, 1, 2])
     assert len(session.edit.picture) == 1
     session.hold(speech, [0, 1, 2])

@@ -12,7 +12,6 @@ from linecut.cutting.explain import RunnerUp, Verdict
 from linecut.scene import Reading
 from linecut_app.panel.controls import Number, across, button, down, label, silently, spoken
 from linecut_app.panel.inspecting import Inspector
-from linecut_app.panel.models.joins import join_of
 from linecut_app.panel.models.session import Session
 from linecut_app.panel.models.sheet import shot_name
 from linecut_app.panel.models.watching import Change
@@ -104,8 +103,10 @@ class LinePane(Inspector):
         session, row = self.session, self.session.current
         if row.index is None or not session.edit:
             return None
-        join = join_of(session.edit, row.index)
-        cut = join.split if kind == "splits" else join.pause if join.split is not None or not row.index else None
+        lines, frames = session.edit.lines, session.edit.lines[row.index].split
+        if kind == "pauses" and (frames is not None or not row.index):
+            frames = lines[row.index].record_in - (lines[row.index - 1].record_out if row.index else 0)
+        cut = None if frames is None else float(frames / session.edit.format.rate)
         return getattr(session.choices, kind).get(row.line.id, cut)
 
     def _set(self, kind: Pace, seconds: float | None) -> None:

@@ -5,7 +5,7 @@ from itertools import count, pairwise
 
 from linecut.cutting.beats import Beat, Clock, Frames
 from linecut.cutting.candidates import Candidates
-from linecut.cutting.explain import Verdict, describe
+from linecut.cutting.explain import Verdict
 from linecut.cutting.levels import Levels
 from linecut.cutting.performances import extent
 from linecut.cutting.shots import Shot
@@ -41,7 +41,7 @@ def lay_alternates(
             if until > start:
                 tracks.add_alternate(rank, Part(microphone, clock, start, until, levels.gain([reading]), link=link))
             if reading.camera:
-                note = f"{describe(reading, grid)} would cost {rival.cost:.2f} more."
+                note = f"{grid.describe(reading)} would cost {rival.cost:.2f} more."
                 name = f"Alternate for line {beat.number + 1}"
                 events += _offer(reading.camera, clock, Frames(start, until), rank, link, name, note, tracks)
     return sorted(events + _cutaways(grid, beats, places, events, tracks), key=lambda e: (e.track, e.record_in))

@@ -1,15 +1,16 @@
 """From the chosen readings to an Edit."""
 
 from bisect import bisect_right
-from itertools import count
+from itertools import count, pairwise
 
 from linecut.cutting.alternates import lay_alternates
 from linecut.cutting.beats import Beat, make_beats
-from linecut.cutting.candidates import LAST_RESORTS, Candidates
+from linecut.cutting.candidates import Candidates
 from linecut.cutting.choices import Choices
 from linecut.cutting.costs import Weighed
-from linecut.cutting.explain import Verdict, describe
+from linecut.cutting.explain import Verdict
 from linecut.cutting.levels import Levels
+from linecut.cutting.names import describe
 from linecut.cutting.pace import pace
 from linecut.cutting.shots import Shot, make_shots
 from linecut.cutting.solver import Path
@@ -64,7 +65,7 @@ def assemble(
         picture += lay_alternates(grid, beats, verdicts, end, levels, tracks, spare_links)
     sound, names = tracks.finish()
     notes = (*weighed.notes, *_notes(grid, beats, choices, rate), *splitter.notes)
-    lines = tuple(_placed(beat, rate) for beat in beats)
+    lines = tuple(_placed(beat, before, rate) for before, beat in pairwise([None, *beats]) if beat)
     return Edit(scene.heading or "Scene", format, tuple(picture), sound, names, tuple(loose), lines, notes)
 
 
@@ -79,18 +80,12 @@ def _title(beat: Beat) -> str:
     return f"{beat.number + 1} {beat.line.speaker}: {beat.line.text}"
 
 
-def _doubts(grid: Candidates, beat: Beat) -> list[str]:
-    if not beat.heard:
-        return []
-    return [*filter(None, [LAST_RESORTS[grid.resort[grid.places[beat.heard.id]]]]), *beat.heard.doubts]
-
-
 def _marker(grid: Candidates, beat: Beat, verdict: Verdict, shot: Shot | None) -> Marker:
     if not beat.heard:
         return Marker(beat.speech.start, f"Missing: {_title(beat)}", verdict.reason, "red", _length(beat))
     note = verdict.reason
     if beat.heard is not verdict.chosen:
-        note += f" Heard from {describe(beat.heard, grid)}."
+        note += f" Heard from {grid.describe(beat.heard)}."
     if beat.seen is not verdict.chosen:
         borrowed = describe(beat.seen) if beat.seen else "a cutaway"
         note += f" The picture is from {borrowed}." if beat.camera else " No take has a picture for it."
@@ -99,7 +94,7 @@ def _marker(grid: Candidates, beat: Beat, verdict: Verdict, shot: Shot | None) -
     if not shot:
         return Marker(beat.speech.start, _title(beat), note, "red", _length(beat))
     frame = min(max(beat.speech.start, shot.start), shot.end - 1)
-    return Marker(frame, _title(beat), note, "yellow" if _doubts(grid, beat) else "blue")
+    return Marker(frame, _title(beat), note, "yellow" if beat.heard.doubts or grid.last_resort(beat.heard) else "blue")
 
 
 def _length(beat: Beat) -> int:
@@ -114,7 +109,7 @@ def _reaction_marker(shot: Shot, beats: list[Beat], verdicts: list[Verdict]) -> 
     return Marker(shot.start, _title(beat), f"Back to the speaker. {verdicts[beat.number].reason}")
 
 
-def _placed(beat: Beat, rate: float) -> PlacedLine:
+def _placed(beat: Beat, before: Beat | None, rate: float) -> PlacedLine:
     zero, scale = (value / rate * SECOND for value in beat.voice)
     words = tuple(
         [
@@ -123,14 +118,17 @@ def _placed(beat: Beat, rate: float) -> PlacedLine:
         ]
     )
     start = max(beat.speech.start, 0)
-    return PlacedLine(beat.line, start, max(beat.speech.end, start + 1), beat.seen, beat.heard, words)
+    end, split = max(beat.speech.end, start + 1), None
+    if before and beat.camera and not beat.same_shot:
+        split = max(beat.cut - start, 0) + min(beat.cut - before.speech.end, 0)
+    return PlacedLine(beat.line, start, end, beat.seen, beat.heard, words, split=split, reacts=bool(beat.listener))
 
 
 def _notes(grid: Candidates, beats: list[Beat], choices: Choices, rate: float) -> list[str]:
     notes = []
     for beat in beats:
         line = f"Line {beat.number + 1}"
-        if beat.heard and (resort := LAST_RESORTS[grid.resort[grid.places[beat.heard.id]]]):
+        if beat.heard and (resort := grid.last_resort(beat.heard)):
             notes.append(f"{line} is {resort}.")
         if not beat.heard and grid.rows[beat.number]:
             notes.append(f"{line} is left as a gap, since every reading of it is ruled out.")

@@ -4,14 +4,12 @@ import math
 from dataclasses import dataclass
 from typing import NamedTuple
 
-import numpy as np
-
 from linecut.cutting.candidates import Candidates
 from linecut.cutting.costs import Weighed
 from linecut.cutting.performances import GUARD, PAD, Performance, extent, may_show
 from linecut.cutting.solver import Path
 from linecut.cutting.wild import Borrower
-from linecut.footage import Source
+from linecut.footage import Source, Take
 from linecut.scene import Reading, View
 from linecut.screenplay import Line
 from linecut.timecode import SECOND, Span
@@ -106,7 +104,7 @@ def make_beats(
     runs_on = [same_shot[line] or _runs_on(grid, columns, line, line in repaced) for line in range(len(columns))]
     borrower = Borrower(grid, weighed.usable, columns)
     beats: list[Beat] = []
-    anchor = UNSET
+    anchor, last_heard = UNSET, dict[str, Take]()
     for number, (line, column) in enumerate(zip(grid.scene.lines, columns, strict=True)):
         if column == grid.gap:
             gap = Frames(0, round(MISSING_SECONDS * rate))
@@ -115,13 +113,14 @@ def make_beats(
         reading, chosen = grid.reading(number, column), grid.performance(number, column)
         if not runs_on[number]:
             anchor = _own_clock(reading, rate)
-        dub = _best_dub(grid, weighed.usable, number, column, beats) if best_microphone else None
+        dub = grid.dubs.best(number, column, weighed.usable, last_heard.get(line.speaker)) if best_microphone else None
         heard, spoken, voice = reading, chosen, anchor
         if dub is not None:
             heard, spoken = grid.reading(number, dub), grid.performance(number, dub)
             voice = _own_clock(heard, rate)
-            start = _dub_start(grid.dub_edges[:, number, column].tolist(), reading, heard)
+            start = grid.dubs.start(number, column, heard)
             voice = voice.moved(round(anchor.frame(start) - voice.frame(heard.start)))
+        last_heard[line.speaker] = heard.take
         speech = Frames(round(voice.frame(heard.start)), round(voice.frame(heard.end)))
         core = voice.around(spoken.core)
         beat = Beat(number, line, speech, core, core, chosen, heard=heard, spoken=spoken, voice=voice)
@@ -162,48 +161,16 @@ def _runs_on(grid: Candidates, columns: list[int], line: int, repaced: bool) -> 
 def _reach(grid: Candidates, reading: Reading, chosen: Performance, from_before: bool, onward: bool) -> Span:
     """The picture may run on into the next line, or back into the last, while no face in it speaks unheard."""
 
-    def listens(other: Performance | None) -> bool:
-        if not other or len(other.knot) > 1 or len(chosen.knot) > 1:
+    def listens(other: Performance) -> bool:
+        if len(other.knot) > 1 or len(chosen.knot) > 1:
             return False
         speaker = grid.scene.lines[other.line].speaker
         views = [reading.view, *(each.view for each in other.readings if each.camera is reading.camera)]
         return not any(may_show(view, speaker) for view in views)
 
     start, end = chosen.room
-    if chosen.earlier and (from_before or listens(chosen.earlier)):
-        start = min(start, chosen.earlier.quiet_from + GUARD, chosen.earlier.start)
-    if chosen.later and (onward or listens(chosen.later)):
-        end = max(end, chosen.later.quiet_until - GUARD, chosen.later.end)
+    if (earlier := grid.performances.earlier(chosen)) and (from_before or listens(earlier)):
+        start = min(start, earlier.quiet.start + GUARD, earlier.span.start)
+    if (later := grid.performances.later(chosen)) and (onward or listens(later)):
+        end = max(end, later.quiet.end - GUARD, later.span.end)
     return Span(start, end)
-
-
-def _best_dub(grid: Candidates, usable: np.ndarray, line: int, column: int, earlier: list[Beat]) -> int | None:
-    """The clearest reading that fits, for choice from the take in which this voice was last heard."""
-    options = np.flatnonzero(grid.dubs[line, column] & usable[line]).tolist()
-    if not options:
-        return None
-    speaker, replaced = grid.scene.lines[line].speaker, grid.reading(line, column)
-    last = next((beat.heard.take for beat in reversed(earlier) if beat.heard and beat.line.speaker == speaker), None)
-
-    def merit(option: int) -> float:
-        each = grid.reading(line, option)
-        sound = each.delivery
-        faults = 30 * sound.clipping + 20 * (1 - sound.faithfulness) + 6 * bool(each.doubts)
-        misfit = 3 * abs(each.span.seconds - replaced.span.seconds)
-        return (
-            min(sound.clarity, 35)
-            + 3 * (each.take is last)
-            + 2 * each.take.slate_for(each.camera).circled
-            - faults
-            - misfit
-        )
-
-    return max(options, key=merit)
-
-
-def _dub_start(edges: list[int], replaced: Reading, dub: Reading) -> float:
-    """Centred on the reading that it replaces, as far as the lines on either side allow."""
-    first_start, last_start, first_end, last_end = edges
-    length = dub.end - dub.start
-    centred = (replaced.start + replaced.end - length) / 2
-    return min(max(centred, first_start, first_end - length), last_start, last_end - length)

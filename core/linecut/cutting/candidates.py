@@ -1,32 +1,24 @@
 """The grid of lines by readings from which a cut is chosen, and what is true of it whatever the style."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from functools import cached_property
 from statistics import median
+from typing import Any
 
 import numpy as np
 
 from linecut.cutting.choices import Choices
-from linecut.cutting.performances import (
-    GUARD,
-    LONGEST_PAUSE,
-    TOUCHING,
-    Performance,
-    extent,
-    find_performances,
-    longest_pause,
-    may_show,
-)
+from linecut.cutting.dubs import Dubs
+from linecut.cutting.names import describe
+from linecut.cutting.performances import TOUCHING, Performance, Performances, extent, longest_pause, may_show
 from linecut.errors import LinecutError
-from linecut.idioms.clips import Clips
+from linecut.idioms.clips import Clips, numbered
 from linecut.scene import Reading, Scene
 from linecut.timecode import SECOND, seconds_to_samples
 
 DOUBTFUL = 0.5  # confidence below which a reading is a last resort
 FASTEST = 15.0  # words a second; a reading that claims more has been misplaced
 USUAL_PAUSE = seconds_to_samples(0.6)
-DUB_REACH = seconds_to_samples(1.0)  # how far a better reading may stick out beyond the one that it replaces
-DUB_CLEARANCE = seconds_to_samples(0.2)
 NEARLY_AS_CLEAR = 4.0  # dB
 
 LAST_RESORTS = ("", "a doubtful match", "from a no-good take", "talked over", "a false start")
@@ -36,60 +28,87 @@ class Candidates:
     """Arrays here are lines by columns. The last column is the gap that stands in for a line with no reading."""
 
     def __init__(self, scene: Scene) -> None:
-        self.scene = scene
-        self.performances = find_performances(scene)
-        rows: list[list[int]] = [[] for _ in scene.lines]
-        for number, reading in enumerate(scene.readings):
-            rows[reading.line].append(number)
-        self.rows = rows
-        self.gap = max(map(len, rows), default=0)
-        self.index = np.zeros((len(rows), self.gap + 1), int)
+        self.scene, readings = scene, scene.readings
+        self.performances = played = Performances(scene)
+        self.rows: list[list[int]] = [[] for _ in scene.lines]
+        for number, reading in enumerate(readings):
+            self.rows[reading.line].append(number)
+        self.gap = max(map(len, self.rows), default=0)
+        self.index = np.zeros((len(self.rows), self.gap + 1), int)
         self.real = np.zeros(self.index.shape, bool)
-        for line, row in enumerate(rows):
+        for line, row in enumerate(self.rows):
             self.index[line, : len(row)], self.real[line, : len(row)] = row, True
-        self.places = {scene.readings[n].id: (line, at) for line, row in enumerate(rows) for at, n in enumerate(row)}
-
-        readings, performances = scene.readings, self.performances
-        self.start = self._grid([each.start for each in readings], int)
-        self.end = self._grid([each.end for each in readings], int)
-        self.filmed = self._grid(self._filmed(), bool)
-        self.resort = self._grid([_resort(*each) for each in zip(readings, performances, strict=True)], int)
-        self.tied_before = self._grid([each.tied_before for each in performances], bool)
-        self.tied_after = self._grid([each.tied_after for each in performances], bool)
-        self.alone = self.real & ~self.tied_before & ~self.tied_after
-        self.may_show_speaker = self.filmed & self._grid(
-            [may_show(each.view, scene.lines[each.line].speaker) for each in readings], bool
-        )
-        self.previous, self.runs_on = self._continuity()
-        self.miked = self._miked()
-
-        previous = np.full(len(readings), -1)
-        continued = self.previous >= 0
-        previous[self.index[continued]] = self.index[np.nonzero(continued)[0] - 1, self.previous[continued]]
-        in_order = np.argsort(self.index[self.real])
-        known: dict[Hashable, np.ndarray] = {
-            "previous": previous,
-            "miked": self.miked[self.real][in_order],
-            "miked_or_dubbed": (self.miked | self.dubs.any(2))[self.real][in_order],
-            "performance": np.array([id(each) for each in performances]),
-            "earlier": np.array([id(each.earlier) for each in performances]),
-        }
+        self.places = {readings[n].id: (line, at) for line, row in enumerate(self.rows) for at, n in enumerate(row)}
+        self._angle = numbered((id(reading.take), id(reading.camera)) for reading in readings)
+        self._angles = [readings[number] for number in np.unique(self._angle, return_index=True)[1]]
+        self._descriptions: dict[str, str] = {}
+        known: dict[Hashable, np.ndarray] = {}
         self.clips = Clips(scene, self.index, known)
 
-    def _grid(self, values: list, dtype: type) -> np.ndarray:
-        grid: np.ndarray = np.zeros(self.index.shape, dtype)
-        grid[self.real] = np.array(values, dtype)[self.index[self.real]]
-        return grid
+        self.played = played.of[self.index]  # the number of each reading's performance
+        self.start, self.end = self._by_performance(played.start), self._by_performance(played.end)
+        self.seconds = (self.end - self.start) / SECOND
+        self.tied_before, self.tied_after = map(self._by_performance, (played.tied_before, played.tied_after))
+        self.alone = self.real & ~self.tied_before & ~self.tied_after
+        self.first_frame = self._by_angle(lambda each: extent(each.camera).start if each.camera else 0)
+        self.last_frame = self._by_angle(lambda each: extent(each.camera).end if each.camera else 0)
+        # A reading that its camera missed part of is as good as a wild line.
+        self.filmed = self._by_angle(lambda each: each.camera is not None)
+        self.filmed &= (self.first_frame - TOUCHING <= self.start) & (self.end <= self.last_frame + TOUCHING)
+        self.may_show_speaker = self.filmed & self._by_reading(
+            lambda each: may_show(each.view, scene.lines[each.line].speaker)
+        )
+        self.partial = self._by_reading(lambda each: not each.complete)
+        self.flaw = self._flaws()
+        self.resort = np.where(self.partial, len(LAST_RESORTS) - 1, self.flaw)  # an index into LAST_RESORTS
+        longest = np.array([longest_pause(scene, line) for line in range(len(self.rows))])
+        # Said in turn, after no longer a pause than a cut may have.
+        self.prompt = self._by_performance(played.runs_on & (played.pause <= longest[played.line]))
+        self.previous = self._previous()
+        self.miked = self._miked()
+        self.dubs = Dubs(self)
+
+        before = np.take_along_axis(np.roll(self.index, 1, 0), self.previous, 1)
+        known["previous"] = self._listed(np.where(self.previous >= 0, before, -1))
+        known["miked"], known["miked_or_dubbed"] = map(self._listed, (self.miked, self.miked | self.dubs.fit.any(2)))
+        known["performance"], known["earlier"] = played.of, np.where(played.runs_on[played.of], played.of - 1, -1)
+
+    def _by_reading(self, measure: Callable[[Reading], Any]) -> np.ndarray:
+        return np.array([measure(each) for each in self.scene.readings])[self.index] * self.real
+
+    def _by_angle(self, measure: Callable[[Reading], Any]) -> np.ndarray:
+        """For a measure that depends only on a reading's take and camera."""
+        return np.array([measure(each) for each in self._angles])[self._angle[self.index]] * self.real
+
+    def _by_performance(self, values: np.ndarray) -> np.ndarray:
+        return values[self.played] * self.real
+
+    def _listed(self, grid: np.ndarray) -> np.ndarray:
+        """In the order of the scene's readings."""
+        listed = np.empty(len(self.scene.readings), grid.dtype)
+        listed[self.index[self.real]] = grid[self.real]
+        return listed
 
     def reading(self, line: int, column: int) -> Reading:
         return self.scene.readings[self.rows[line][column]]
 
-    def performance(self, line: int, column: int) -> Performance:
-        return self.performances[self.rows[line][column]]
+    def readings(self, columns: np.ndarray) -> list[Reading | None]:
+        """The reading in each line's column, or None for the gap."""
+        return [None if at == self.gap else self.reading(line, at) for line, at in enumerate(columns.tolist())]
 
-    def goes(self, reading: Reading) -> list[Reading]:
-        """All the readings of its line in its take."""
-        return [each for n in self.rows[reading.line] if (each := self.scene.readings[n]).take is reading.take]
+    def performance(self, line: int, column: int) -> Performance:
+        return self.performances[int(self.played[line, column])]
+
+    def describe(self, reading: Reading) -> str:
+        """With which go at the line it is, if its take has several."""
+        if reading.id not in self._descriptions:
+            row = (self.scene.readings[number] for number in self.rows[reading.line])
+            self._descriptions[reading.id] = describe(reading, [each for each in row if each.take is reading.take])
+        return self._descriptions[reading.id]
+
+    def last_resort(self, reading: Reading) -> str:
+        """Why it is one, if it is."""
+        return LAST_RESORTS[self.resort[self.places[reading.id]]]
 
     def columns_of(self, readings: Sequence[Reading | None]) -> np.ndarray:
         """The column of each line's reading, or the gap for None."""
@@ -98,106 +117,60 @@ class Candidates:
             raise LinecutError("These readings are not one for each line of this scene, in order.")
         return np.array([column for _, column in places])
 
-    def _filmed(self) -> list[bool]:
-        """A reading that its camera missed part of is as good as a wild line."""
-        cameras = {id(each.camera): each.camera for each in self.scene.readings if each.camera}
-        extents = {key: extent(camera) for key, camera in cameras.items()}
-        return [
-            (span := extents.get(id(each.camera))) is not None
-            and span.start - TOUCHING <= each.start
-            and each.end <= span.end + TOUCHING
-            for each in self.scene.readings
-        ]
+    def _flaws(self) -> np.ndarray:
+        """As `resort`, were every reading whole."""
+        words = self._by_reading(lambda each: len(each.words))
+        doubtful = self.real & ((self.clips.confidence < DOUBTFUL) | (words - 1 > FASTEST * self.seconds))
+        no_good = self._by_angle(lambda each: each.take.slate_for(each.camera).no_good)
+        return np.select([self._by_performance(self.performances.talked_over), no_good, doubtful], [3, 2, 1])
 
-    def _continuity(self) -> tuple[np.ndarray, np.ndarray]:
-        """The column that each picture runs on from, or -1; and for each pair whether the sound runs on."""
-        lines, columns = self.index.shape
-        previous = np.full((lines, columns), -1)
-        runs_on = np.zeros((max(lines - 1, 0), columns, columns), bool)
-        filmed = self.filmed.tolist()
-        for line, row in enumerate(self.rows[1:], 1):
-            longest = longest_pause(self.scene, line)
-            for column, number in enumerate(row):
-                performance, camera = self.performances[number], self.scene.readings[number].camera
-                if not performance.earlier or performance.pause > longest:
-                    continue
-                for before in performance.earlier.readings:
-                    at = self.places[before.id][1]
-                    runs_on[line - 1, at, column] = True
-                    if filmed[line][column] and filmed[line - 1][at] and before.camera in (camera,):
-                        previous[line, column] = at
-        return previous, runs_on
+    def _previous(self) -> np.ndarray:
+        """The column that each picture runs on from, or -1."""
+        cameras: dict[object, int] = {}
+        camera = self._by_angle(lambda each: cameras.setdefault(each.camera, len(cameras)))
+        keys, runs_on = self.played * len(cameras) + camera, self.filmed & self.prompt
+        columns = dict(zip(keys[self.filmed].tolist(), np.nonzero(self.filmed)[1].tolist(), strict=True))
+        previous = np.full(self.index.shape, -1)
+        previous[runs_on] = [columns.get(key, -1) for key in (keys[runs_on] - len(cameras)).tolist()]
+        return previous
+
+    @cached_property
+    def runs_on(self) -> np.ndarray:
+        """(lines - 1, from, to): whether the sound runs on."""
+        pairs = self.real[:-1, :, None] & self.prompt[1:, None, :]
+        return pairs & (self.played[:-1, :, None] == self.played[1:, None, :] - 1)
 
     def _miked(self) -> np.ndarray:
         """The boom follows the cameras. For a line that no camera faced, the clearest readings are on microphone."""
-        speakers = [line.speaker for line in self.scene.lines]
-        favoured = self._grid(
-            [
-                any(face.character == speakers[each.line] for seen in each.readings for face in seen.view.faces)
-                or any(microphone.character == speakers[each.line] for microphone in each.take.microphones)
-                for each in self.performances
-            ],
-            bool,
-        )
-        clarity = self._grid([each.delivery.clarity for each in self.scene.readings], float)
+        favoured = np.isin(self.played, self.played[self.real & self.clips.speaker_visible]) & self.real
+        speakers = np.array([line.speaker for line in self.scene.lines])[:, None]
+        for name in {each.character for angle in self._angles for each in angle.take.microphones if each.character}:
+            favoured |= (speakers == name) & self._wears_a_microphone(name)
+        clarity = self.clips.clarity
         clearest = clarity >= clarity.max(1, where=self.real, initial=-np.inf, keepdims=True) - NEARLY_AS_CLEAR
-        wild = self._grid([not each.take.cameras for each in self.scene.readings], bool)
+        wild = self._by_angle(lambda each: not each.take.cameras)
         return self.real & (favoured | clearest & (wild | ~favoured.any(1, keepdims=True)))
 
-    @cached_property
-    def dub_edges(self) -> np.ndarray:
-        """For each reading, how another may lie in its place: earliest and latest start, earliest and latest end."""
-        edges = np.zeros((4, *self.index.shape), int)
-        replaceable = self.alone & self.filmed & ~self.miked & ~self.may_show_speaker
-        miked = self.miked.tolist()
-
-        def leeway(quiet: int, neighbour: Performance | None, pause: int) -> tuple[int, int]:
-            """How far this edge may move out and in. A pause between two replaced lines is shared by both."""
-            if not neighbour or pause > LONGEST_PAUSE:
-                return min(max(quiet - 2 * GUARD, 0), DUB_REACH), DUB_REACH
-            line, column = self.places[neighbour.readings[0].id]
-            share = 1 if miked[line][column] else 2
-            return min(max(pause - DUB_CLEARANCE, 0) // share, DUB_REACH), (LONGEST_PAUSE - pause) // share
-
-        found = []
-        for number in self.index[replaceable].tolist():
-            each = self.performances[number]
-            sooner, later = leeway(each.start - each.quiet_from, each.earlier, each.pause)
-            longer, shorter = leeway(each.quiet_until - each.end, each.later, each.later.pause if each.later else 0)
-            found.append((each.start - sooner, each.start + later, each.end - shorter, each.end + longer))
-        edges[:, replaceable] = np.array(found, int).reshape(-1, 4).T
-        cameras = {id(each.camera): each.camera for each in self.scene.readings}
-        extents = {key: extent(camera) if camera else (0, 0) for key, camera in cameras.items()}
-        for edge, within in ((0, np.maximum), (3, np.minimum)):
-            limits = self._grid([extents[id(each.camera)][edge // 3] for each in self.scene.readings], int)
-            edges[edge] = within(edges[edge], limits) * replaceable
-        return edges
-
-    @cached_property
-    def dubs(self) -> np.ndarray:
-        """Lines by pictures by sounds: a reading on microphone that fits under the picture of one that is not."""
-        first_start, last_start, first_end, last_end = self.dub_edges[..., None]
-        length = (self.end - self.start)[:, None, :]
-        usable = (self.miked & self.alone & (self.resort == 0))[:, None, :]
-        return usable & (first_end - last_start <= length) & (length <= last_end - first_start)
+    def _wears_a_microphone(self, name: str) -> np.ndarray:
+        return self._by_angle(lambda each: any(worn.character == name for worn in each.take.microphones))
 
     @cached_property
     def usual_pauses(self) -> list[int]:
         """How long the actors tend to wait before each line."""
-        rows = [[each.pause for n in row if (each := self.performances[n]).earlier] for row in self.rows]
-        return [round(median(pauses)) if pauses else USUAL_PAUSE for pauses in rows]
+        pauses, known = map(self._by_performance, (self.performances.pause, self.performances.runs_on))
+        rows = (row[own].tolist() for row, own in zip(pauses, known, strict=True))
+        return [round(median(row)) if row else USUAL_PAUSE for row in rows]
 
-    @cached_property
-    def seconds(self) -> np.ndarray:
-        return (self.end - self.start) / SECOND
+    def permitted(self, choices: Choices) -> np.ndarray:
+        """The readings that the editor has not ruled out."""
+        permitted = self.real & ~self._marked(choices.banned)
+        return permitted & ~self._by_angle(lambda each: each.take.id in choices.excluded)
 
     def usable(self, choices: Choices) -> np.ndarray:
-        """The readings that may be seen or heard: not ruled out, and no last resort where there is better."""
-        usable = self.real & ~self._marked(choices.banned)
-        if choices.excluded:
-            usable &= ~self._grid([each.take.id in choices.excluded for each in self.scene.readings], bool)
-        best = self.resort.min(1, where=usable, initial=len(LAST_RESORTS), keepdims=True)
-        return usable & (self.resort == best) | self._marked(choices.pinned)
+        """The readings that may be seen or heard: permitted, and no last resort where there is better."""
+        permitted = self.permitted(choices)
+        best = self.resort.min(1, where=permitted, initial=len(LAST_RESORTS), keepdims=True)
+        return permitted & (self.resort == best) | self._marked(choices.pinned)
 
     def allowed(self, choices: Choices) -> np.ndarray:
         """The columns that each line may take."""
@@ -211,13 +184,3 @@ class Candidates:
         for each in self.places.keys() & ids:
             marked[self.places[each]] = True
         return marked
-
-
-def _resort(reading: Reading, performance: Performance) -> int:
-    """An index into LAST_RESORTS."""
-    if not reading.complete:
-        return 4
-    if performance.talked_over:
-        return 3
-    doubtful = reading.confidence < DOUBTFUL or len(reading.words) - 1 > FASTEST * reading.span.seconds
-    return 2 if reading.take.slate_for(reading.camera).no_good else int(doubtful)

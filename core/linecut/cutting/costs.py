@@ -1,7 +1,7 @@
 """Each idiom's costs over the grid, kept so that a change of weight is only a sum."""
 
-from collections.abc import Hashable
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import pairwise
 
@@ -9,11 +9,11 @@ import numpy as np
 
 from linecut.cutting.candidates import Candidates
 from linecut.cutting.choices import Choices
+from linecut.cutting.listeners import Listeners
 from linecut.cutting.performances import LONGEST_PAUSE
-from linecut.cutting.phrases import SHORTEST_SPEECH, reaction_windows
 from linecut.cutting.solver import Path, Problem, solve
 from linecut.errors import LinecutError
-from linecut.idioms.registry import Idiom, Kind, Value, find_idiom, suggestion
+from linecut.idioms.registry import BROKEN, Idiom, Kind, Value, find_idiom, suggestion
 from linecut.idioms.styles import Style, WeightedIdiom
 from linecut.scene import Reading
 from linecut.screenplay import Line
@@ -27,6 +27,8 @@ TIE_BREAK = 1e-3
 AROUND_SPEECH = 0.35  # seconds that a shot is reckoned to last before its first word, and after its last
 OLDEST_SECONDS, OLDEST_LINES = 30.0, 24
 KEPT_BYTES = 800 << 20  # of cost arrays, so that dragging a parameter's slider does not fill the memory
+BLOCK = 1 << 17  # pairs of readings; so many fit in the processor's cache
+ONE = np.float32(1)
 
 
 @dataclass(frozen=True)
@@ -34,13 +36,15 @@ class Term:
     """One idiom's costs, before its weight.
 
     They are (L, N) for a start or an emission, (L - 1, N, N) for a transition, ending and leaving as (2, L, N, S) for a
-    shot, and (long lines, N, N) for a reaction.
+    shot, and (long lines, N, N) for a reaction. A transition that is a rule holds only where it is broken, as booleans.
     """
 
     title: str
     kind: Kind
     weight: float
-    costs: np.ndarray
+    costs: np.ndarray = field(compare=False)
+    source: Hashable = None  # equal for equal costs
+    unit: np.float32 = ONE  # what the costs are counted in
 
 
 @dataclass(frozen=True)
@@ -65,6 +69,7 @@ class Costs:
     def __init__(self, candidates: Candidates) -> None:
         self.candidates = candidates
         self._kept: dict[Hashable, np.ndarray | None] = {}
+        self._sums: dict[Kind, tuple[object, np.ndarray]] = {}  # the latest of each kind, and what it was made from
         self._pairs = candidates.real[:-1, :, None] & candidates.real[1:, None, :]
 
     def weigh(self, style: Style, choices: Choices) -> Weighed:
@@ -82,31 +87,43 @@ class Costs:
                 notes.append(f"{used.title} stood aside, since {find_idiom(used.name).needs} is not known here.")
         allowed, usable = grid.allowed(choices), grid.usable(choices)
         opening = int(allowed[:, grid.gap].argmin())
-
-        def total(kind: Kind, shape: tuple[int, ...], dtype: type = np.float64) -> np.ndarray:
-            summed: np.ndarray = np.zeros(shape, dtype)
-            for term in terms:
-                if term.kind == kind and term.costs is not self._overlaps:
-                    summed += term.weight * term.costs
-            return summed
-
-        emission = np.where(allowed, total("emission", allowed.shape), np.inf)
-        emission[opening] += total("start", allowed.shape)[opening]
-        transition = total("transition", self._pairs.shape, np.float32).astype(float)
+        emission = np.where(allowed, _summed(terms, "emission", allowed.shape, np.float64), np.inf)
+        emission[opening] += _summed(terms, "start", allowed.shape, np.float64)[opening]
+        transition = self._latest("transition", terms, lambda: self._transition(terms))
         if style.rescale:
-            transition += _row_sums(transition, allowed)
-        transition[self._overlaps] += OVERLAP
+            transition = transition + _row_sums(transition - OVERLAP * self._overlaps, allowed)
         timed = any(term.kind == "shot" for term in terms)
-        ending, leaving = total("shot", (2, *allowed.shape, self._ages.shape[-1] if timed else 2), np.float32)
+        shape = (2, *allowed.shape, self._ages.shape[-1] if timed else 2)
+        ending, leaving = self._latest("shot", terms, lambda: _summed(terms, "shot", shape))
         reaction, listeners = np.full(allowed.shape, np.inf), np.zeros(allowed.shape, int)
         if any(term.kind == "reaction" and term.weight > 0 for term in terms):
-            possible = self._can_listen & usable[self.long_lines, None, :]
-            options = np.where(possible, total("reaction", possible.shape, np.float32), np.inf)
-            reaction[self.long_lines], listeners[self.long_lines] = options.min(2), options.argmin(2)
+            offered, long = self.listeners.offered(usable, choices), self.listeners.long_lines
+            options = np.where(offered, _summed(terms, "reaction", offered.shape), np.inf)
+            reaction[long], listeners[long] = options.min(2), options.argmin(2)
         for held in choices.held & choices.pinned & grid.places.keys():
             reaction[grid.places[held]] = np.inf
         problem = Problem(emission, transition, grid.previous, ending, leaving, reaction)
         return Weighed(tuple(terms), problem, usable, listeners, opening, tuple(notes))
+
+    def _latest(self, kind: Kind, terms: Sequence[Term], make: Callable[[], np.ndarray]) -> np.ndarray:
+        """A slider moves one weight, so the large sums of the other kinds are still good."""
+        own = [term for term in terms if term.kind == kind]
+        if kind not in self._sums or self._sums[kind][0] != own:
+            self._sums[kind] = own, make()
+        return self._sums[kind][1]
+
+    def _transition(self, terms: Sequence[Term]) -> np.ndarray:
+        """OVERLAP is added last, in double precision, or it would swamp the rest."""
+        own = [term for term in terms if term.kind == "transition" and term.costs is not self._overlaps]
+        total = np.empty(self._pairs.shape)
+        for lines in self._blocks():
+            total[lines] = sum(np.float32(term.weight) * term.unit * term.costs[lines] for term in own)
+        total[self._overlaps] += OVERLAP
+        return total
+
+    def _blocks(self) -> Iterator[slice]:
+        step = max(BLOCK // self._pairs.shape[1] ** 2, 1)
+        return (slice(line, line + step) for line in range(0, max(len(self._pairs), 1), step))
 
     def term(self, used: WeightedIdiom, style: Style) -> Term | None:
         """None where the idiom has no opinion on anything in this scene."""
@@ -118,7 +135,9 @@ class Costs:
             while sum(each.nbytes for each in self._kept.values() if each is not None) > KEPT_BYTES:
                 del self._kept[next(iter(self._kept))]
             costs = self._kept[key] = self._work_out(idiom, values, style.best_microphone)
-        return None if costs is None else Term(used.title, idiom.kind, used.weight, costs)
+        if costs is None:
+            return None
+        return Term(used.title, idiom.kind, used.weight, costs, key, BROKEN if costs.dtype == bool else ONE)
 
     def _named(self, used: WeightedIdiom) -> dict[str, str]:
         """The parameters that name characters, spelled as in the script."""
@@ -136,10 +155,17 @@ class Costs:
         grid = self.candidates
         clips, index, real = grid.clips.heard(dubbed=dubbed), grid.index, grid.real
         if idiom.kind == "transition":
-            real = self._pairs
-            costs = idiom.cost(real.shape, clips.at(index[:-1, :, None]), clips.at(index[1:, None, :]), **values)
+            real, before, after = self._pairs, index[:-1, :, None], index[1:, None, :]
+            # A user's idiom is promised all the readings at once. Ours look at no pair but their own.
+            parts = [
+                idiom.cost(real[lines].shape, clips.at(before[lines]), clips.at(after[lines]), **values)
+                for lines in (self._blocks() if idiom.built_in else [slice(None)])
+            ]
+            costs = np.concatenate(parts)
+            if costs.dtype == bool:
+                return costs & real
         elif idiom.kind == "reaction":
-            real, rows = self._can_listen, index[self.long_lines]
+            real, rows = self.listeners.able, index[self.listeners.long_lines]
             if not real.size:
                 return np.zeros(real.shape, np.float32)
             costs = idiom.cost(real.shape, clips.at(rows[:, :, None]), clips.at(rows[:, None, :]), **values)
@@ -148,6 +174,7 @@ class Costs:
             costs = idiom.cost(self._ages.shape, clips.at(index[..., None]), self._ages, **values)
         else:
             costs = idiom.cost(real.shape, clips, **values)
+        costs = costs * BROKEN if costs.dtype == bool else costs
         known = real & ~np.isnan(costs)
         return np.where(known, costs, np.float32(0)) if known.any() or not real.any() else None
 
@@ -167,7 +194,7 @@ class Costs:
             Term("having no long silence", "emission", SILENCE, dries),
             Term("being a sure match", "emission", DOUBT, doubts),
             Term("having clearer sound", "emission", TIE_BREAK, murk),
-            Term("needing fewer cuts", "transition", 4 * TIE_BREAK, cuts.astype(np.float32)),
+            Term("needing fewer cuts", "transition", 4 * TIE_BREAK, cuts),
         )
 
     @cached_property
@@ -176,37 +203,15 @@ class Costs:
         return self._pairs & (grid.tied_after[:-1, :, None] | grid.tied_before[1:, None, :]) & ~grid.runs_on
 
     @cached_property
-    def long_lines(self) -> np.ndarray:
-        return np.flatnonzero((self.candidates.seconds >= SHORTEST_SPEECH).any(1))
-
-    @cached_property
-    def _window_shares(self) -> np.ndarray:
-        """(3, L): when a line's first reaction starts, when its last ends, and its longest, as shares of the speech."""
-        grid = self.candidates
-        shares = np.zeros((3, len(grid.rows)))
-        for line in self.long_lines.tolist():
-            long = np.flatnonzero(grid.seconds[line] >= SHORTEST_SPEECH)
-            typical = grid.reading(line, long[np.argsort(grid.seconds[line, long])[len(long) // 2]])
-            windows = np.array(reaction_windows(typical, grid.scene.lines[line].text)) - typical.start
-            shares[:, line] = windows[0, 0], windows[-1, 1], np.diff(windows).max()
-            shares[:, line] /= typical.end - typical.start
-        return shares
-
-    @cached_property
-    def _can_listen(self) -> np.ndarray:
-        """Long lines by speakers by listeners: the listener's shot has someone else in it, silent for long enough."""
-        grid, long = self.candidates, self.long_lines
-        speaks = grid.filmed & grid.clips.speaker_visible & (grid.seconds >= SHORTEST_SPEECH) & grid.alone
-        listens = grid.filmed & ~grid.may_show_speaker & grid.alone
-        needed = grid.seconds * self._window_shares[2, :, None]
-        return speaks[long, :, None] & listens[long, None, :] & (needed[long, :, None] <= grid.seconds[long, None, :])
+    def listeners(self) -> Listeners:
+        return Listeners(self.candidates)
 
     @cached_property
     def _ages(self) -> np.ndarray:
         """(2, L, N, S): how many seconds a shot of each age has lasted at the line's end, and at its first reaction."""
         grid = self.candidates
         start, end = grid.start / SECOND, grid.end / SECOND + AROUND_SPEECH
-        away, back = start + self._window_shares[:2, :, None] * grid.seconds
+        away, back = start + self.listeners.shares[:2, :, None] * grid.seconds
         began = [np.stack([start - AROUND_SPEECH, back], -1)]
         lines = np.arange(len(start))[:, None] - 1
         while len(began) < OLDEST_LINES and (end - began[-1][..., 0] < OLDEST_SECONDS).any():
@@ -216,8 +221,16 @@ class Costs:
 
 def _dries(reading: Reading, line: Line) -> bool:
     """It stops in the middle for too long, and the script has no direction there that could ask for it."""
-    silences = (two.start - one.end for one, two in pairwise(reading.words))
+    silences = [two.start - one.end for one, two in pairwise(reading.words)]
     return not line.parentheticals and max(silences, default=0) > LONGEST_PAUSE
+
+
+def _summed(terms: Sequence[Term], kind: Kind, shape: tuple[int, ...], dtype: type = np.float32) -> np.ndarray:
+    summed: np.ndarray = np.zeros(shape, dtype)
+    for term in terms:
+        if term.kind == kind:
+            summed += term.weight * term.costs
+    return summed
 
 
 def _row_sums(transition: np.ndarray, allowed: np.ndarray) -> np.ndarray:

@@ -19,8 +19,6 @@ from linecut.errors import LinecutError
 from linecut.idioms.styles import Style
 from linecut.scene import Reading, Scene
 
-__all__ = ["Choices", "Cutter", "Explanation", "Variation"]
-
 REALLY_DIFFERENT = 0.3  # the share of the free lines that another cut must show differently
 
 
@@ -91,13 +89,14 @@ class Cutter:
             alike.append(framing == framing[lines, path.columns, None])
         found = []
         for path in paths:
-            readings = [grid.reading(n, at) for n, at in enumerate(path.columns.tolist()) if at != grid.gap]
             found.append(
                 Variation(
                     self._edit(style, choices, weighed, path, 0),
                     cost_of(problem, path) - cost_of(problem, paths[0]),
                     tuple(np.flatnonzero(path.columns != paths[0].columns).tolist()),
-                    replace(choices, pinned=frozenset(reading.id for reading in readings)),
+                    replace(
+                        choices, pinned=frozenset(reading.id for reading in grid.readings(path.columns) if reading)
+                    ),
                 )
             )
         return found

@@ -4,14 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from linecut.cutting.candidates import LAST_RESORTS, Candidates
 from linecut.cutting.choices import Choices
 from linecut.cutting.costs import Costs, Weighed
-from linecut.cutting.names import angle_name, go_name
 from linecut.cutting.solver import Path
 from linecut.cutting.swaps import local_costs, swap_costs
 from linecut.idioms.registry import Kind
-from linecut.scene import SIZE_NAMES, Reading
+from linecut.scene import Reading
 from linecut.screenplay import Line
 
 NEGLIGIBLE = 0.02
@@ -41,15 +39,6 @@ class Matrix:
     # Idioms by lines: the chosen reading's factor over the best on offer, so 1 where the idiom is fully kept and near 0
     # where it is broken. NaN where the idiom has nothing to say.
     scores: np.ndarray
-
-
-def describe(reading: Reading, grid: Candidates | None = None) -> str:
-    """Such as "4A take 2 (CU of RAY)". With the grid, "4A take 2#3" for the third go at the line."""
-    view, name = reading.view, go_name(reading, grid.goes(reading)) if grid else angle_name(reading)
-    if not reading.camera:
-        return f"{name} (sound only)"
-    size = SIZE_NAMES[view.size] if view.size else "no face"
-    return f"{name} ({size} of {' and '.join(sorted(view.visible))})" if view.visible else f"{name} ({size})"
 
 
 def verdicts(costs: Costs, weighed: Weighed, path: Path, choices: Choices, runners_up: int) -> list[Verdict]:
@@ -85,11 +74,11 @@ def verdicts(costs: Costs, weighed: Weighed, path: Path, choices: Choices, runne
         else:
             names = [titles[term] for term in best_merits[number] if merits[number, term] > 0]
             reason = f"wins on {' and '.join(names)}." if names else "suits the style as well as any."
-            rival, (title, cost) = describe(rivals[0].reading, grid), (rivals[0].differences or (("", 0.0),))[0]
+            rival, (title, cost) = grid.describe(rivals[0].reading), (rivals[0].differences or (("", 0.0),))[0]
             reason += f" Next is {rival}, " + (f"worse on {title}." if cost > 0 else "which is as good.")
-        if resort := LAST_RESORTS[grid.resort[number, column]]:
+        if resort := grid.last_resort(chosen):
             reason += f" It is {resort}."
-        found.append(Verdict(line, chosen, f"{describe(chosen, grid)} {reason}", tuple(rivals[:runners_up])))
+        found.append(Verdict(line, chosen, f"{grid.describe(chosen)} {reason}", tuple(rivals[:runners_up])))
     return found
 
 
@@ -118,11 +107,10 @@ def matrix(costs: Costs, weighed: Weighed, path: Path) -> Matrix:
             applies &= np.isfinite(offered)
             chosen, best = np.where(path.reacts, offered, 0), np.minimum(offered, 0)
         row[applies] = np.exp(best - chosen)[applies]
-    readings = [grid.reading(n, at) if at != grid.gap else None for n, at in enumerate(path.columns.tolist())]
     return Matrix(
         tuple(term.title for term in terms),
         tuple(term.kind for term in terms),
         tuple(term.weight for term in terms),
-        tuple(readings),
+        tuple(grid.readings(path.columns)),
         np.minimum(scores, 1),
     )

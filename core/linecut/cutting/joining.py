@@ -2,15 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import TypeVar
 
-from linecut.cutting.tracks import numbered
-from linecut.edit import Edit, Event, Marker, PictureEvent, PlacedLine, SoundEvent
+from linecut.cutting.tracks import lettered
+from linecut.edit import Edit, Marker, PictureEvent, PlacedLine, SoundEvent
 from linecut.errors import LinecutError
-from linecut.scene import Word
-from linecut.timecode import seconds_to_samples
-
-AnyEvent = TypeVar("AnyEvent", bound=Event)
+from linecut.timelines.layout import E, moved, sound_track_name
 
 
 def join_edits(name: str, edits: Sequence[Edit]) -> Edit:
@@ -32,12 +28,7 @@ def join_edits(name: str, edits: Sequence[Edit]) -> Edit:
         markers += [
             replace(each, frame=each.frame + frames) for each in (Marker(0, edit.name, "", "cyan"), *edit.markers)
         ]
-        samples = seconds_to_samples(frames / format.rate)
-        for line in edit.lines:
-            words = tuple(Word(word.text, word.start + samples, word.end + samples) for word in line.words)
-            lines.append(
-                replace(line, record_in=line.record_in + frames, record_out=line.record_out + frames, words=words)
-            )
+        lines += [line.moved(frames, format.rate) for line in edit.lines]
         frames += edit.length
         links += max((event.link + 1 for event in (*edit.picture, *edit.sound) if event.link is not None), default=0)
     titles = [title for title, _ in tracks]
@@ -46,7 +37,7 @@ def join_edits(name: str, edits: Sequence[Edit]) -> Edit:
         format,
         tuple(sorted(picture, key=lambda event: event.track)),
         tuple(sorted(sound, key=lambda event: event.track)),
-        tuple(numbered(title, titles[:number].count(title)) for number, title in enumerate(titles)),
+        tuple(lettered(title, titles[:number].count(title)) for number, title in enumerate(titles)),
         tuple(markers),
         tuple(lines),
         tuple(f"{edit.name}: {note}" for edit in edits for note in edit.notes),
@@ -54,8 +45,7 @@ def join_edits(name: str, edits: Sequence[Edit]) -> Edit:
 
 
 def _track_of(edit: Edit, event: SoundEvent) -> tuple[str, int]:
-    named = event.track < len(edit.sound_tracks)
-    return edit.sound_tracks[event.track] if named else f"Sound {event.track + 1}", len(event.channels)
+    return sound_track_name(edit, event.track), len(event.channels)
 
 
 def _tracks(edits: Sequence[Edit]) -> list[tuple[str, int]]:
@@ -67,11 +57,5 @@ def _tracks(edits: Sequence[Edit]) -> list[tuple[str, int]]:
     )
 
 
-def _moved(event: AnyEvent, frames: int, links: int, track: int) -> AnyEvent:
-    return replace(
-        event,
-        record_in=event.record_in + frames,
-        track=track,
-        link=None if event.link is None else event.link + links,
-        markers=tuple(replace(marker, frame=marker.frame + frames) for marker in event.markers),
-    )
+def _moved(event: E, frames: int, links: int, track: int) -> E:
+    return replace(moved(event, frames), track=track, link=None if event.link is None else event.link + links)

@@ -109,8 +109,11 @@ def _tempo(cutters: list[Cutter], cuts: list[tuple[Found | None, ...]]) -> tuple
             if not a or not b or line.action or line.dual:
                 continue
             one, two = (grid.performance(*grid.places[each.seen.id]) for each in (a, b))
-            if one.later and two.earlier and one.later is not two and max(one.later.pause, two.pause) < LONGEST_PAUSE:
-                rows.append((two.pause / SECOND, one.later.pause / SECOND, b.start - a.end))
+            after, before = one.pause_after, two.pause_before
+            if after is None or before is None or two.number == one.number + 1:
+                continue
+            if max(after, before) < LONGEST_PAUSE:
+                rows.append((before / SECOND, after / SECOND, b.start - a.end))
     table = np.array(rows).reshape(-1, 3)
 
     def errors(tempo: np.ndarray) -> np.ndarray:

@@ -17,17 +17,17 @@ class Levels:
         self.grid = grid
 
     @cached_property
-    def _miked(self) -> dict[tuple[str, str], list[Reading]]:
-        """By take and character."""
+    def _miked(self) -> dict[tuple[str, str], list[tuple[int, float]]]:
+        """By take and character: each reading's line and loudness."""
         scene, groups = self.grid.scene, defaultdict(list)
         for number in self.grid.index[self.grid.miked].tolist():
-            reading = scene.readings[number]
-            groups[reading.take.id, scene.lines[reading.line].speaker].append(reading)
+            each = scene.readings[number]
+            groups[each.take.id, scene.lines[each.line].speaker].append((each.line, each.delivery.loudness))
         return groups
 
     @cached_property
     def _usual(self) -> dict[tuple[str, str], float]:
-        return {key: median(each.delivery.loudness for each in group) for key, group in self._miked.items()}
+        return {key: median(loudness for _, loudness in group) for key, group in self._miked.items()}
 
     @cached_property
     def target(self) -> float:
@@ -41,8 +41,8 @@ class Levels:
         """By line: how much louder or softer than ordinary it is played, in take after take."""
         differences = defaultdict(list)
         for key, group in self._miked.items():
-            for reading in group:
-                differences[reading.line].append(reading.delivery.loudness - self._usual[key])
+            for line, loudness in group:
+                differences[line].append(loudness - self._usual[key])
         usual = {line: median(values) for line, values in differences.items()}
         return {line: value - max(min(value, ORDINARY), -ORDINARY) for line, value in usual.items()}
 

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from linecut.cutting.beats import Beat
 from linecut.cutting.candidates import Candidates
-from linecut.cutting.performances import LONGEST_PAUSE, Performance, longest_pause
+from linecut.cutting.performances import LONGEST_PAUSE, longest_pause
 from linecut.idioms.styles import Style
 from linecut.timecode import SECOND
 
@@ -29,7 +29,7 @@ def pace(grid: Candidates, beats: list[Beat], style: Style, pauses: Mapping[str,
         else:
             tail, lead = (seconds * rate for seconds in _silences(grid, a, b, style))
             if a.spoken:  # the line that it overlaps may outlast it
-                tail += (a.spoken.speech.end - a.spoken.end) * a.voice.scale
+                tail += (a.spoken.speech.end - a.spoken.span.end) * a.voice.scale
             if b.line.id in pauses:
                 pause = pauses[b.line.id] * rate
                 tail = pause * tail / (tail + lead or 1)
@@ -54,13 +54,11 @@ def _silences(grid: Candidates, a: Beat, b: Beat, style: Style) -> tuple[float, 
     if b.line.dual:
         return 0, 0
     longest = longest_pause(grid.scene, b.number)
-
-    def pause_before(performance: Performance | None) -> float:
-        # Before a pickup or after a reset the silence is the crew's, so the other takes say how long to wait.
-        own = performance.pause if performance and performance.earlier else grid.usual_pauses[b.number]
-        return min(own, longest) / SECOND
-
-    after, before = pause_before(a.chosen.later), pause_before(b.chosen)
+    # Before a pickup or after a reset the silence is the crew's, so the other takes say how long to wait.
+    after, before = (
+        min(grid.usual_pauses[b.number] if own is None else own, longest) / SECOND
+        for own in (a.chosen.pause_after, b.chosen.pause_before)
+    )
     if b.line.action and max(after, before) * SECOND > LONGEST_PAUSE / 2:
         # The action plays whole in one shot: the wider, unless its actors skipped it.
         wider = (a.view.size or 8) < (b.view.size or 8)

@@ -1,12 +1,13 @@
 """Each reading among its neighbours in the take: what it runs on from, and how much quiet lies around it."""
 
 from collections import defaultdict
-from dataclasses import dataclass, field
-from itertools import pairwise
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
-from linecut.footage import Source, Take
+from linecut.footage import Source
 from linecut.scene import Reading, Scene, Surroundings, View
 from linecut.timecode import SECOND, Span, seconds_to_samples
 
@@ -20,60 +21,29 @@ FAINT, CLEAR = 8.0, 14.0  # dB above the background
 SUNK = seconds_to_samples(0.4)  # of a faint line's last word may lie under the background, beyond where it seems to end
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(frozen=True, slots=True, eq=False)
 class Performance:
-    """One saying of a line, however many cameras saw it."""
+    """One saying of a line, however many cameras saw it. Lines that overlap one another are a knot."""
 
+    number: int
     line: int
-    take: Take
-    start: int
-    end: int
-    readings: list[Reading] = field(default_factory=list)
-    knot: list["Performance"] = field(default_factory=list)  # those that overlap one another, this one included
-    quiet_from: int = 0  # the end of the speech before its knot, or the start of the sound
-    quiet_until: int = 0
-    earlier: "Performance | None" = None  # the line before, where nothing else is said between
-    later: "Performance | None" = None
-    pause: int = 0  # since `earlier`
-    talked_over: bool = False
-
-    @property
-    def sunk(self) -> int:
-        """How long it may go on after it is last heard."""
-        clarity = self.readings[0].delivery.clarity
-        return round(SUNK * min(max((CLEAR - clarity) / (CLEAR - FAINT), 0), 1))
+    readings: Sequence[Reading]
+    knot: Sequence[int]  # its lines, this one included
+    span: Span
+    speech: Span  # with, for the first and last lines of a knot, any that sticks out beyond it
+    core: Span  # what must be heard
+    room: Span  # what may be heard
+    quiet: Span  # from the speech before its knot, or the start of the sound, to the speech after
+    pause_before: int | None  # since the line before; None where something else was said last
+    pause_after: int | None
 
     @property
     def tied_before(self) -> bool:
-        return len(self.knot) > 1 and any(other.line < self.line for other in self.knot)
+        return self.knot[0] != self.line
 
     @property
     def tied_after(self) -> bool:
-        return len(self.knot) > 1 and any(other.line > self.line for other in self.knot)
-
-    @property
-    def speech(self) -> Span:
-        """Its own speech and, for the first and last lines of a knot, any that sticks out beyond it."""
-        start = self.start if self.tied_before else min(other.start for other in self.knot)
-        return Span(start, self.end if self.tied_after else max(other.end for other in self.knot))
-
-    @property
-    def core(self) -> Span:
-        """What must be heard."""
-        start, end = self.speech
-        before = PAD // 3 if self.tied_before else min(PAD, (start - self.quiet_from) // 2)
-        quiet = self.quiet_until - end
-        after = PAD // 3 if self.tied_after else min(PAD + self.sunk, max(quiet // 2, quiet - PAD))
-        return Span(start - before, end + after)
-
-    @property
-    def room(self) -> Span:
-        """What may be heard."""
-        start, end = self.core
-        return Span(
-            start if self.tied_before else min(start, self.quiet_from + GUARD),
-            end if self.tied_after else max(end, self.quiet_until - GUARD),
-        )
+        return self.knot[-1] != self.line
 
 
 def extent(source: Source) -> Span:
@@ -84,81 +54,142 @@ def extent(source: Source) -> Span:
 
 def may_show(view: View, character: str) -> bool:
     """The character is on screen, or could be one of the figures too small to name."""
-    unsure = view.size is None or view.size <= 3
-    return any(face.character == character or (unsure and not face.character) for face in view.faces) or not view.faces
+    names = [face.character for face in view.faces]
+    return not names or character in names or (not all(names) and (view.size or 0) <= 3)
 
 
 def longest_pause(scene: Scene, line: int) -> int:
     return LONGEST_ACTION if scene.lines[line].action else LONGEST_PAUSE
 
 
-def find_performances(scene: Scene) -> list[Performance]:
-    """One for each of the scene's readings; cameras that rolled together share theirs."""
-    takes: dict[str, dict[tuple[int, int, int], Performance]] = defaultdict(dict)
-    found = []
-    for reading in scene.readings:
-        own, key = takes[reading.take.id], (reading.start, reading.line, reading.end)
-        if key not in own:
-            own[key] = Performance(reading.line, reading.take, reading.start, reading.end)
-        own[key].readings.append(reading)
-        found.append(own[key])
-    for take, own in takes.items():
-        knots = _knots([own[key] for key in sorted(own)])
-        _place(knots, scene.surroundings.get(take, Surroundings()))
-    return found
+class _Placed(NamedTuple):
+    """Arrays with an entry for each performance."""
+
+    order: np.ndarray  # by knot, then line; the other arrays are in this order
+    knot: np.ndarray  # equal within a knot, and rising
+    speech_start: np.ndarray  # of its knot
+    speech_end: np.ndarray
+    quiet_from: np.ndarray
+    quiet_until: np.ndarray
+    pause: np.ndarray
+    runs_on: np.ndarray
+    talked_over: np.ndarray
 
 
-def _knots(performances: list[Performance]) -> list[list[Performance]]:
-    knots: list[list[Performance]] = []
-    end = 0
-    for each in performances:
-        if knots and each.start < end + TOUCHING and _joins(each, knots[-1], end):
-            knots[-1].append(each)
-            end = max(end, each.end)
-        else:
-            knots.append([each])
-            end = each.end
-        each.knot = knots[-1]
-    return knots
+class Performances:
+    """Arrays with an entry for each performance, take by take. One that runs on follows the one numbered before it.
+
+    There can be tens of thousands, so a `Performance` is made only of those that are asked for.
+    """
+
+    def __init__(self, scene: Scene) -> None:
+        self._readings = readings = scene.readings
+        takes: dict[str, list[int]] = defaultdict(list)
+        for number, reading in enumerate(readings):
+            takes[reading.take.id].append(number)
+        keys = np.array([[r.start for r in readings], [r.line for r in readings], [r.end for r in readings]])
+        clarity = np.array([reading.delivery.clarity for reading in readings])
+        sunk = np.rint(SUNK * np.clip((CLEAR - clarity) / (CLEAR - FAINT), 0, 1)).astype(int)
+
+        self.of = np.zeros(len(readings), int)  # each reading's performance
+        firsts, placed, count = [], [], 0
+        for listed in takes.values():
+            own = np.array(listed)[np.lexsort(keys[::-1, listed])]
+            new = np.r_[True, np.diff(keys[:, own]).any(0)]
+            first, take = own[new], readings[own[0]].take
+            recorded = extent(take.microphones[0].source if take.microphones else take.cameras[0])
+            found = _place(keys[:, first], sunk[first], recorded, scene.surroundings.get(take.id, Surroundings()))
+            self.of[own] = count + np.argsort(found.order)[np.cumsum(new) - 1]
+            firsts.append(first[found.order])
+            placed.append(found._replace(knot=found.knot + count))
+            count += len(first)
+        first, every = np.concatenate(firsts), _Placed(*map(np.concatenate, zip(*placed, strict=True)))
+
+        self.start, self.line, self.end = keys[:, first]
+        self.quiet_from, self.quiet_until, self.talked_over = every.quiet_from, every.quiet_until, every.talked_over
+        self.runs_on, self.pause = every.runs_on, every.pause * every.runs_on
+        self.tied_before = np.r_[False, np.diff(every.knot) == 0]
+        self.tied_after = np.roll(self.tied_before, -1)
+        self._spans = self._edges(every, sunk[first])
+        self._knots = np.c_[every.knot.searchsorted(every.knot), every.knot.searchsorted(every.knot, "right")]
+        self._by_performance = np.argsort(self.of, kind="stable")
+        self._bounds = np.r_[0, np.cumsum(np.bincount(self.of))]
+        self._made: dict[int, Performance] = {}
+
+    def _edges(self, every: _Placed, sunk: np.ndarray) -> np.ndarray:
+        """(performances, 5, 2): the spans of `Performance`, in its order."""
+        tied_before, tied_after = self.tied_before, self.tied_after
+        quiet_from, quiet_until = self.quiet_from, self.quiet_until
+        start = np.where(tied_before, self.start, every.speech_start)
+        end = np.where(tied_after, self.end, every.speech_end)
+        quiet = quiet_until - end
+        first = start - np.where(tied_before, PAD // 3, np.minimum(PAD, (start - quiet_from) // 2))
+        last = end + np.where(tied_after, PAD // 3, np.minimum(PAD + sunk, np.maximum(quiet // 2, quiet - PAD)))
+        room = (
+            np.where(tied_before, first, np.minimum(first, quiet_from + GUARD)),
+            np.where(tied_after, last, np.maximum(last, quiet_until - GUARD)),
+        )
+        spans = (self.start, self.end), (start, end), (first, last), room, (quiet_from, quiet_until)
+        return np.array(spans).transpose(2, 0, 1)
+
+    def __getitem__(self, number: int) -> Performance:
+        if number not in self._made:
+            own = self._by_performance[self._bounds[number] : self._bounds[number + 1]].tolist()
+            span, speech, core, room, quiet = map(Span._make, self._spans[number].tolist())
+            before, after = (
+                int(self.pause[each]) if each < len(self.pause) and self.runs_on[each] else None
+                for each in (number, number + 1)
+            )
+            readings, knot = [self._readings[each] for each in own], self.line[slice(*self._knots[number])].tolist()
+            self._made[number] = Performance(
+                number, readings[0].line, readings, knot, span, speech, core, room, quiet, before, after
+            )
+        return self._made[number]
+
+    def earlier(self, performance: Performance) -> Performance | None:
+        """The line before, where nothing else is said between."""
+        return None if performance.pause_before is None else self[performance.number - 1]
+
+    def later(self, performance: Performance) -> Performance | None:
+        return None if performance.pause_after is None else self[performance.number + 1]
 
 
-def _joins(performance: Performance, knot: list[Performance], end: int) -> bool:
-    """A line said again, or hard on the heels of an unrelated one, is a reset and no overlap."""
-    lines = {other.line for other in knot}
-    overlaps = performance.start < end - TALKED_OVER
-    return performance.line not in lines and (performance.line - 1 in lines or overlaps)
+def _knots(start: np.ndarray, line: np.ndarray, end: np.ndarray) -> np.ndarray:
+    """Which of a take's performances begin a knot.
+
+    A line said again, or hard on the heels of an unrelated one, is a reset and no overlap.
+    """
+    began = np.arange(len(start))
+    for at in np.flatnonzero(start[1:] < np.maximum.accumulate(end)[:-1] + TOUCHING) + 1:
+        knot = slice(began[at - 1], at)
+        overlap = end[knot].max() - start[at]
+        if overlap > -TOUCHING and line[at] not in line[knot] and (line[at] - 1 in line[knot] or overlap > TALKED_OVER):
+            began[at] = knot.start
+    return began == np.arange(len(start))
 
 
-def _place(knots: list[list[Performance]], surroundings: Surroundings) -> None:
-    take = knots[0][0].take
-    first, last = extent(take.microphones[0].source if take.microphones else take.cameras[0])
-    starts = np.array([knot[0].start for knot in knots])
-    ends = np.array([max(each.end for each in knot) for knot in knots])
-    spoken_before = np.r_[first - GUARD, np.maximum.accumulate(ends)[:-1]]
-    spoken_after = np.r_[starts[1:], last + GUARD]
+def _place(keys: np.ndarray, sunk: np.ndarray, recorded: Span, surroundings: Surroundings) -> _Placed:
+    """One take's performances, given in order of time. `sunk` is how long each may go on after it is last heard."""
+    start, line, end = keys
+    begins = _knots(start, line, end)
+    firsts, knot = np.flatnonzero(begins), np.cumsum(begins) - 1
+    starts, ends = start[firsts], np.maximum.reduceat(end, firsts)
+    first, last = recorded.start - GUARD, recorded.end + GUARD
+    spoken_before, spoken_after = np.r_[first, np.maximum.accumulate(ends)[:-1]], np.r_[starts[1:], last]
     talk_starts, talk_ends = np.array(surroundings.chatter, int).reshape(-1, 2).T[:, :, None]
-    talk_before = np.where(talk_starts < starts, talk_ends, first - GUARD).max(0, initial=first - GUARD)
-    talk_after = np.where(talk_ends > ends, talk_starts, last + GUARD).min(0, initial=last + GUARD)
-    over = (np.minimum(talk_ends, ends) - np.maximum(talk_starts, starts) > TALKED_OVER).any(0).tolist()
-    sunk = np.clip(starts - spoken_before - 2 * PAD, 0, [0, *(knot[-1].sunk for knot in knots[:-1])])
-    quiet_from = np.minimum(np.maximum(spoken_before + sunk, talk_before), starts).tolist()
-    quiet_until = np.maximum(np.minimum(spoken_after, talk_after), ends).tolist()
-    unbroken = (talk_before <= spoken_before + TOUCHING).tolist()
-    pauses = np.maximum(starts - spoken_before, 0).tolist()
-    latest = None
-    for number, knot in enumerate(knots):
-        for each in knot:
-            each.quiet_from, each.quiet_until, each.talked_over = quiet_from[number], quiet_until[number], over[number]
-        knot.sort(key=lambda each: each.line)
-        if latest and unbroken[number]:
-            _link(latest, knot[0], pauses[number])
-        for one, two in pairwise(knot):
-            if not _link(one, two, 0):
-                one.talked_over = two.talked_over = True
-        latest = knot[-1]
+    talk_before = np.where(talk_starts < starts, talk_ends, first).max(0, initial=first)
+    talk_after = np.where(talk_ends > ends, talk_starts, last).min(0, initial=last)
+    over = (np.minimum(talk_ends, ends) - np.maximum(talk_starts, starts) > TALKED_OVER).any(0)
+    lingering = np.clip(starts - spoken_before - 2 * PAD, 0, np.r_[0, sunk[firsts[1:] - 1]])
+    quiet_from = np.minimum(np.maximum(spoken_before + lingering, talk_before), starts)
+    quiet_until = np.maximum(np.minimum(spoken_after, talk_after), ends)
+    pause = np.maximum(starts - spoken_before, 0)[knot] * begins
 
-
-def _link(one: Performance, two: Performance, pause: int) -> bool:
-    if linked := two.line == one.line + 1:
-        one.later, two.earlier, two.pause = two, one, pause
-    return linked
+    order = np.lexsort((line, knot))
+    in_turn = np.r_[False, np.diff(line[order]) == 1]
+    runs_on = in_turn & (~begins | (talk_before <= spoken_before + TOUCHING)[knot])
+    tangled = ~begins & ~in_turn  # with a line that is not its neighbour in the script
+    talked_over = over[knot] | tangled | np.roll(tangled, -1)
+    return _Placed(
+        order, knot, starts[knot], ends[knot], quiet_from[knot], quiet_until[knot], pause, runs_on, talked_over
+    )

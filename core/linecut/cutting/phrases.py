@@ -14,7 +14,7 @@ SPEAKER_BETWEEN = 9.0  # seconds of speech for each reaction
 
 def word_breaks(reading: Reading, text: str) -> list[tuple[int, float]]:
     """Each moment between two words, and how strongly a phrase ends there, from 0 to 1."""
-    closing = {_bare(word) for word in text.split()[:-1] if word.rstrip("\"'”’").endswith(STOPS)}
+    closing = _closing_words(text)
     return [
         (
             (one.end + two.start) // 2,
@@ -22,6 +22,11 @@ def word_breaks(reading: Reading, text: str) -> list[tuple[int, float]]:
         )
         for one, two in pairwise(reading.words)
     ]
+
+
+@lru_cache(maxsize=1 << 12)
+def _closing_words(text: str) -> frozenset[str]:
+    return frozenset(_bare(word) for word in text.split()[:-1] if word.rstrip("\"'”’").endswith(STOPS))
 
 
 @lru_cache(maxsize=1 << 14)

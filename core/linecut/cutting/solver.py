@@ -34,16 +34,17 @@ def solve(problem: Problem) -> Path:
     line_of, column_of = np.nonzero(previous >= 0)
     staying = np.full((lines, columns, 1), np.inf)
     staying[line_of, column_of, 0] = problem.transition[line_of - 1, previous[line_of, column_of], column_of]
-    cutting = problem.transition.copy()
-    cutting[line_of - 1, previous[line_of, column_of], column_of] = np.inf
     can_react = np.isfinite(problem.reaction).any(1).tolist()
 
     best = np.full((lines, columns, ages), np.inf)  # up to the end of each line, with its shot still open
     ended = np.empty((lines, columns))
+    cuts, every = np.empty((columns + 1, columns)), np.arange(columns)  # the spare row is where -1 points
     for line in range(lines):
         here = best[line]
         if line:
-            here[:, 0] = (ended[line - 1, :, None] + cutting[line - 1]).min(0)
+            np.add(ended[line - 1, :, None], problem.transition[line - 1], out=cuts[:-1])
+            cuts[previous[line], every] = np.inf
+            here[:, 0] = cuts[:-1].min(0)
             carried = best[line - 1, previous[line]] + staying[line]
             here[:, 2:] = carried[:, :-2]
             outlasted = (carried[:, -2:] + ending[line - 1, previous[line], -2:]).min(1)
@@ -70,7 +71,7 @@ def solve(problem: Problem) -> Path:
         if age:
             column, age = before, age - 2
             continue
-        cuts = ended[line - 1] + cutting[line - 1, :, column]
+        cuts = np.where(every == before, np.inf, ended[line - 1] + problem.transition[line - 1, :, column])
         oldest = best[line - 1, before, -2:] + ending[line - 1, before, -2:] + staying[line, column]
         if oldest.min() < cuts.min():
             column, age = before, ages - 2 + int(oldest.argmin())

@@ -49,7 +49,8 @@ class Splitter:
                 tight = legal.inside(Frames(began + shortest, ends - shortest))
                 rolls = _open(self._rolls(a, b, began, 0.8 * LEAST_ROLL, 0.5), tight)
             places |= rolls
-        open_kinds = [kind for kind in self._by_appeal(a, b) if kind in _open(places, legal)]
+        places = _open(places, legal)
+        open_kinds = [kind for kind in self._by_appeal(a, b) if kind in places]
         kind = open_kinds[0] if open_kinds else "straight"
         if kind != "straight":
             frame = self._on_a_word(kind, a, b, places[kind])
@@ -132,7 +133,7 @@ def _legal(a: Beat, b: Beat) -> Frames:
     """The frames, ends included, on which a cut leaves no face silent under its own voice and none speaking unheard."""
     if not a.camera or not b.camera:
         return Frames(b.cut, b.cut)
-    one_performance = b.runs_on and a.seen in getattr(a.chosen, "readings", ()) and b.in_sync
+    one_performance = b.runs_on and b.in_sync and a.chosen and any(each is a.seen for each in a.chosen.readings)
     early = a.speech.start if one_performance or not _shows(b, a) else min(a.core.end, b.cut)
     late = b.speech.end if one_performance or not _shows(a, b) else max(b.core.start, b.cut)
     return Frames(max(early, b.reach.start), min(late, a.reach.end))

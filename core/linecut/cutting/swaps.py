@@ -20,12 +20,12 @@ def local_costs(costs: Costs, weighed: Weighed, path: Path, term: Term, *, onwar
     if term.kind == "start":
         local[weighed.opening] = term.costs[weighed.opening]
     elif term.kind == "transition":
-        local[1:] = term.costs[lines[:-1], columns[:-1]]
+        local[1:] = term.unit * term.costs[lines[:-1], columns[:-1]]
         if onward:
-            local[:-1] += term.costs[lines[:-1], :, columns[1:]]
+            local[:-1] += term.unit * term.costs[lines[:-1], :, columns[1:]]
     else:
-        listeners = weighed.listeners[costs.long_lines, :, None]
-        local[costs.long_lines] = np.take_along_axis(term.costs, listeners, 2)[..., 0]
+        long = costs.listeners.long_lines
+        local[long] = np.take_along_axis(term.costs, weighed.listeners[long, :, None], 2)[..., 0]
         local *= _reacting(weighed, path)
     return local
 

@@ -67,7 +67,7 @@ class Tracks:
                 made = [self._event(*each, len(names), group <= TONE) for each in lane]
                 if any(made):
                     events += filter(None, made)
-                    names.append(numbered(title, titles.count(title)))
+                    names.append(lettered(title, titles.count(title)))
                     titles.append(title)
         return tuple(events), tuple(names)
 
@@ -99,5 +99,5 @@ class Tracks:
         )
 
 
-def numbered(title: str, earlier: int) -> str:
+def lettered(title: str, earlier: int) -> str:
     return f"{title} {'ABCDEFGHIJKLMNOPQRSTUVWXYZ'[earlier % 26]}" if earlier else title

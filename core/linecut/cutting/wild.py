@@ -43,7 +43,7 @@ class Borrower:
         self.shown[line] = listener
         reading = grid.scene.readings[listener]
         assert reading.camera
-        room, whole = grid.performances[listener].room, extent(reading.camera)
+        room, whole = grid.performance(*grid.places[reading.id]).room, extent(reading.camera)
         return reading, reading.camera, Span(max(room.start, whole.start), min(room.end, whole.end))
 
     def _may_show(self, character: str) -> np.ndarray:
@@ -53,14 +53,14 @@ class Borrower:
         grid, clips = self.grid, self.grid.clips
         silent = self.usable & grid.filmed & grid.alone & ~grid.may_show_speaker
         for each in grid.performance(line, self.columns[line]).knot:
-            silent &= ~self._may_show(grid.scene.lines[each.line].speaker)
+            silent &= ~self._may_show(grid.scene.lines[each].speaker)
         jumping = np.zeros(silent.shape, bool)
         for neighbour in self.shown.keys() & {line - 1, line + 1}:
             jumping |= jumps(clips.at(self.shown[neighbour]), clips)
         drawbacks = 1000 * jumping + 500 * np.isin(grid.index, list(self.shown.values())) + abs(clips.line - line)
-        numbers = grid.index[silent]
+        numbers, played = grid.index[silent], grid.played[silent]
         for place in np.argsort(drawbacks[silent], kind="stable").tolist():
-            room, camera = grid.performances[numbers[place]].room, grid.scene.readings[numbers[place]].camera
+            room, camera = grid.performances[int(played[place])].room, grid.scene.readings[numbers[place]].camera
             if camera and min(room.end, extent(camera).end) - max(room.start, extent(camera).start) >= samples:
                 return numbers[place], jumping[silent][place]
         return None, False

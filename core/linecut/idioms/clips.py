@@ -1,61 +1,107 @@
 """Readings as an idiom sees them: many at once, each label an array."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from itertools import chain
 from operator import attrgetter
 from statistics import median
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
-from linecut.scene import Face, Moment, Reading, Scene
+from linecut.scene import Face, Reading, Scene, View
+from linecut.timecode import SECOND
+
+T = TypeVar("T")
+
+# A walk through a scene's readings costs more than what is read on the way, so all of these are read in one.
+_FIELDS = (
+    *("line", "confidence", "view.size", "view.expressiveness", "view.softness", "view.shake"),
+    *(f"delivery.{each}" for each in ("volume", "clarity", "pitch", "energy", "rate", "faithfulness", "clipping")),
+)
+_FACE_FIELDS = ("x", "y", "height", "yaw", "tilt", "roll")
 
 
-class Column:
-    """A label of `Clips`, read from a scene's readings when first asked for. None becomes NaN."""
+class _Field:
+    """A label of `Clips` that is the reading's field of the same name. None becomes NaN."""
 
-    def __init__(self, measure: Callable[[Reading], float | None]) -> None:
-        self.measure = measure
+    def __init__(self, least: float = -np.inf) -> None:
+        self.least = least
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self.place = [each.rpartition(".")[2] for each in _FIELDS].index(name)
 
     def __get__(self, clips: "Clips", owner: type) -> np.ndarray:
-        return clips.column(self, self.measure)
+        def make() -> np.ndarray:
+            table = clips._shared("fields", lambda: _table(clips.scene.readings, _FIELDS))
+            return np.maximum(table[:, self.place], self.least)
+
+        return clips._kept(self, make)
 
 
-def _main_face(reading: Reading) -> Face | None:
-    return reading.view.faces[0] if reading.view.faces else None
+class _OfLargestFace:
+    def __set_name__(self, owner: type, name: str) -> None:
+        self.name = name
+
+    def __get__(self, clips: "Clips", owner: type) -> np.ndarray:
+        def make() -> np.ndarray:
+            faces = clips._faces(None)
+            return faces.spread(self.name, np.diff(faces.reading, prepend=-1) > 0)
+
+        return clips._kept(self, make)
 
 
-def _numbered(values: Iterable[Hashable]) -> list[int]:
+class _Faces:
+    """Every face of every reading, as arrays."""
+
+    def __init__(self, readings: Sequence[Reading], when: str | None) -> None:
+        seen = list(map(attrgetter(f"view.{when}.faces" if when else "view.faces"), readings))
+        faces = list(chain.from_iterable(seen))
+        self.counts = np.array(list(map(len, seen)))
+        self.reading = np.repeat(np.arange(len(seen)), self.counts)
+        self._fields = dict(zip(_FACE_FIELDS, _table(faces, _FACE_FIELDS).T, strict=True))
+        self.character = np.array([face.character or "" for face in faces], str)
+        self.named = set(self.character.tolist()) - {""}
+
+    def spread(self, field: str, wanted: np.ndarray) -> np.ndarray:
+        """That field of the wanted faces, for each reading."""
+        values = np.full(len(self.counts), np.nan, np.float32)
+        values[self.reading[wanted]] = self._fields[field][wanted]
+        return values
+
+
+def _table(things: Sequence[object], fields: Sequence[str]) -> np.ndarray:
+    return np.array(list(map(attrgetter(*fields), things)), np.float32).reshape(-1, len(fields))
+
+
+def numbered(values: Iterable[Hashable]) -> np.ndarray:
+    """The same number for equal values, counting from 0."""
     numbers: dict[Hashable, int] = {}
-    return [numbers.setdefault(value, len(numbers)) for value in values]
+    return np.array([numbers.setdefault(value, len(numbers)) for value in values])
 
 
 class Clips:
     """Some of a scene's readings, in any shape. The two `Clips` of a transition broadcast against each other."""
 
-    line = Column(lambda reading: reading.line)
-    length = Column(lambda reading: max(reading.span.seconds, 0.01))
-    size = Column(lambda reading: reading.view.size)
-    count = Column(lambda reading: len(reading.view.faces))
-    x = Column(lambda reading: face.x if (face := _main_face(reading)) else None)
-    y = Column(lambda reading: face.y if (face := _main_face(reading)) else None)
-    height = Column(lambda reading: face.height if (face := _main_face(reading)) else None)
-    yaw = Column(lambda reading: face.yaw if (face := _main_face(reading)) else None)
-    expressiveness = Column(lambda reading: reading.view.expressiveness)
-    softness = Column(lambda reading: reading.view.softness)
-    shake = Column(lambda reading: reading.view.shake)
-    volume = Column(lambda reading: max(reading.delivery.volume, 1e-6))
-    clarity = Column(lambda reading: reading.delivery.clarity)
-    pitch = Column(lambda reading: reading.delivery.pitch)
-    energy = Column(lambda reading: reading.delivery.energy)
-    rate = Column(lambda reading: reading.delivery.rate)
-    faithfulness = Column(lambda reading: reading.delivery.faithfulness)
-    clipping = Column(lambda reading: reading.delivery.clipping)
-    confidence = Column(lambda reading: reading.confidence)
+    line = _Field()
+    confidence = _Field()
+    size = _Field()
+    expressiveness = _Field()
+    softness = _Field()
+    shake = _Field()
+    clarity = _Field()
+    pitch = _Field()
+    energy = _Field()
+    rate = _Field()
+    faithfulness = _Field()
+    clipping = _Field()
+    volume = _Field(least=1e-6)
+    x = _OfLargestFace()
+    y = _OfLargestFace()
+    height = _OfLargestFace()
+    yaw = _OfLargestFace()
 
-    def __init__(
-        self, scene: Scene, index: np.ndarray, columns: dict[Hashable, np.ndarray], dubbed: bool = True
-    ) -> None:
+    def __init__(self, scene: Scene, index: np.ndarray, columns: dict[Hashable, Any], dubbed: bool = True) -> None:
         """`index` points into `scene.readings`. `columns` starts with what only cutting knows, and grows."""
         self.scene, self.index, self._columns, self._dubbed = scene, index, columns, dubbed
 
@@ -70,13 +116,34 @@ class Clips:
         """Any measure of a reading as an array, worked out once for each `key`."""
         return self._kept(key, lambda: np.array([measure(reading) for reading in self.scene.readings], dtype))
 
-    def _kept(self, key: Hashable, make: Callable[[], Any]) -> np.ndarray:
+    def _shared(self, key: Hashable, make: Callable[[], T]) -> T:
         if key not in self._columns:
-            self._columns[key] = np.asarray(make())
-        return self._columns[key][self.index]
+            self._columns[key] = make()
+        return self._columns[key]
 
-    def _number(self, key: Hashable, measure: Callable[[Reading], Hashable]) -> np.ndarray:
-        return self._kept(key, lambda: _numbered(map(measure, self.scene.readings)))
+    def _kept(self, key: Hashable, make: Callable[[], np.ndarray]) -> np.ndarray:
+        return self._shared(key, make)[self.index]
+
+    def _faces(self, when: str | None) -> _Faces:
+        return self._shared(("faces", when), lambda: _Faces(self.scene.readings, when))
+
+    def _number(self, key: str, measure: Callable[[View], Hashable]) -> np.ndarray:
+        """For a measure that depends only on who is seen, and so has the same few values again and again."""
+        readings, who = self.scene.readings, attrgetter("person", "character")
+
+        def make() -> np.ndarray:
+            casts = self._shared("casts", lambda: numbered(tuple(map(who, each.view.faces)) for each in readings))
+            return numbered(measure(readings[first].view) for first in np.unique(casts, return_index=True)[1])[casts]
+
+        return self._kept(key, make)
+
+    @property
+    def length(self) -> np.ndarray:
+        return self.column("length", lambda reading: max((reading.end - reading.start) / SECOND, 0.01))
+
+    @property
+    def count(self) -> np.ndarray:
+        return self._kept("count", lambda: self._faces(None).counts.astype(np.float32))
 
     def label(self, name: str) -> np.ndarray:
         """One of the user's own labels."""
@@ -133,30 +200,26 @@ class Clips:
 
     def _shows_by_line(self, key: Hashable, who: Callable[[int], str | None]) -> np.ndarray:
         def make() -> np.ndarray:
-            wanted = np.array([who(number) or "" for number in range(len(self.scene.lines))])
-            lines = self.at(np.arange(len(self.scene.readings))).line.astype(int)
-            shown = np.zeros(len(lines), bool)
-            for character, (numbers, _) in self._faces(None).items():
-                if character:
-                    shown[numbers] |= (wanted == character)[lines[numbers]]
-            return shown
+            wanted, faces = np.array([who(number) or "" for number in range(len(self.scene.lines))]), self._faces(None)
+            theirs = (faces.character == wanted[self.at(faces.reading).line.astype(int)]) & (faces.character != "")
+            return np.bincount(faces.reading[theirs], minlength=len(self.scene.readings)) > 0
 
         return self._kept(key, make)
 
     @property
     def visible(self) -> np.ndarray:
         """A number that is equal where the same characters are visible."""
-        return self._number("visible", lambda reading: reading.view.visible)
+        return self._number("visible", lambda view: view.visible)
 
     @property
     def people(self) -> np.ndarray:
         """A number that is equal where the same faces are visible, named or not."""
-        return self._number("people", lambda reading: frozenset(map(_who, reading.view.faces)))
+        return self._number("people", lambda view: frozenset(map(_who, view.faces)))
 
     @property
     def subject(self) -> np.ndarray:
         """A number that is equal where the largest face is the same person's."""
-        return self._number("subject", lambda reading: _who(face) if (face := _main_face(reading)) else None)
+        return self._number("subject", lambda view: _who(view.faces[0]) if view.faces else None)
 
     @property
     def angle(self) -> np.ndarray:
@@ -177,38 +240,19 @@ class Clips:
     @property
     def everyone(self) -> list[str]:
         """The characters whose faces the scene holds."""
-        return [name for name in self.scene.characters if name in self._faces(None)]
+        return [name for name in self.scene.characters if name in self._faces(None).named]
 
     def face(self, character: str, measure: str, when: str | None = None) -> np.ndarray:
         """A field of one character's `Face`: over the reading, or when "opening" or "closing". NaN where unseen."""
 
-        def make() -> np.ndarray:
-            numbers, faces = self._faces(when).get(character, ([], []))
-            values = np.full(len(self.scene.readings), np.nan, np.float32)
-            values[numbers] = np.array(list(map(attrgetter(measure), faces)), np.float32)
-            return values
-
-        return self._kept(("face", character, when, measure), make)
-
-    def _faces(self, when: str | None) -> dict[str | None, tuple[list[int], list[Face]]]:
-        """By character: the readings in which they are seen, and their face in each."""
-        if ("faces", when) not in self._columns:
-            found: dict[str | None, tuple[list[int], list[Face]]] = defaultdict(lambda: ([], []))
-            for number, reading in enumerate(self.scene.readings):
-                for face in (getattr(reading.view, when) if when else reading.view).faces:
-                    numbers, faces = found[face.character]
-                    numbers.append(number)
-                    faces.append(face)
-            self._columns["faces", when] = np.array(found)
-        return self._columns["faces", when].item()
+        faces = self._faces(when)
+        return self._kept(
+            ("face", character, when, measure), lambda: faces.spread(measure, faces.character == character)
+        )
 
     def movement(self, when: str) -> tuple[np.ndarray, np.ndarray]:
         """Of the largest face when "opening" or "closing": right and down, in face heights a second."""
-
-        def moment(reading: Reading) -> Moment:
-            return getattr(reading.view, when)
-
-        both = self.column(("movement", when), lambda reading: moment(reading).movement)
+        both = self.column(("movement", when), attrgetter(f"view.{when}.movement"))
         return both[..., 0], both[..., 1]
 
     def follows(self, earlier: "Clips") -> np.ndarray:

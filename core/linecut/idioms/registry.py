@@ -14,6 +14,7 @@ from linecut.errors import LinecutError
 
 EPSILON = 1e-3
 """The factor for a broken rule: small, but never zero, so that no edit is impossible."""
+BROKEN = np.float32(-math.log(EPSILON))  # its cost
 
 Kind = Literal["start", "emission", "transition", "shot", "reaction"]
 Character = NewType("Character", str)
@@ -39,13 +40,17 @@ class Idiom:
     function: Callable[..., Any]
     needs: str = "what it measures"
 
+    @property
+    def built_in(self) -> bool:
+        return self.function.__module__.startswith(f"{__package__}.")
+
     def cost(self, shape: tuple[int, ...], *arguments: Any, **values: Value) -> np.ndarray:
-        """Minus the log of the factor. NaN where the idiom has no opinion."""
+        """Minus the log of the factor, and NaN where the idiom has no opinion. For a rule, where it is `BROKEN`."""
         try:
             with np.errstate(all="ignore"):
                 factor = np.asarray(self.function(*arguments, **values))
                 if factor.dtype == bool:
-                    cost = ~factor * np.float32(-math.log(EPSILON))
+                    cost = ~factor
                 else:
                     cost = -np.log(np.clip(np.where(factor <= 0, EPSILON, factor), 1e-30, 1e30), dtype=np.float32)
             return np.broadcast_to(cost, shape)
@@ -77,9 +82,10 @@ def idiom(kind: Kind, name: str | None = None, *, needs: str = Idiom.needs) -> C
             if each.kind is each.KEYWORD_ONLY
         }
         description = (inspect.getdoc(function) or "").partition("\n")[0]
-        if not function.__module__.startswith(f"{__package__}."):
+        made = Idiom(called.lower(), kind, description, parameters, function, needs)
+        if not made.built_in:
             all_idioms()  # first, so that the user's replaces a built-in one of the same name
-        _registered[called.lower()] = Idiom(called.lower(), kind, description, parameters, function, needs)
+        _registered[made.name] = made
         return function
 
     return register

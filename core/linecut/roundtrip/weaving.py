@@ -6,12 +6,11 @@ from dataclasses import replace
 from itertools import pairwise
 from typing import Any
 
-from linecut.edit import Edit, Event, Marker, PictureEvent, PlacedLine, SoundEvent
+from linecut.edit import Edit, Event, Marker, PictureEvent, PlacedLine, SoundEvent, moved_words
 from linecut.roundtrip.changes import ROUNDING
 from linecut.roundtrip.layers import Layered
 from linecut.roundtrip.splicing import Piece
 from linecut.roundtrip.stacking import SoundTracks, Stack
-from linecut.scene import Word
 from linecut.timecode import seconds_to_samples
 from linecut.timelines.layout import E, moved
 from linecut.timelines.names import file_name, listed
@@ -117,14 +116,13 @@ class Weaver:
             found = theirs.found.get(number)
             if found and (piece := self._piece_at(theirs, theirs.middle(number))):
                 start, end = theirs.speech(number)
-                words = _shifted(found.heard.words, seconds_to_samples(found.start) - found.heard.start)
+                words = moved_words(found.heard.words, seconds_to_samples(found.start) - found.heard.start)
                 placed = PlacedLine(placed.line, start, end, found.seen, found.heard, words, kept=number in kept)
             elif not (piece := self._piece_at(self.ours, (placed.record_in + placed.record_out) // 2)):
                 yield PlacedLine(placed.line, ended, ended, None, None)
                 continue
-            words = _shifted(placed.words, seconds_to_samples(piece.shift / theirs.rate))
-            start, ended = max(placed.record_in + piece.shift, 0), placed.record_out + piece.shift
-            yield replace(placed, record_in=start, record_out=ended, words=words)
+            ended = placed.record_out + piece.shift
+            yield placed.moved(piece.shift, theirs.rate)
 
     def _shift_at(self, frame: int, lines: Sequence[PlacedLine]) -> int:
         """How far a moment of the editor's timeline moves: with the line that it is over, or leads into."""
@@ -173,7 +171,3 @@ class Weaver:
 
 def _events(edit: Edit) -> tuple[Event, ...]:
     return *edit.picture, *edit.sound
-
-
-def _shifted(words: Sequence[Word], samples: int) -> tuple[Word, ...]:
-    return tuple(Word(word.text, word.start + samples, word.end + samples) for word in words)

@@ -9,7 +9,6 @@ from linecut_app.panel import theme
 from linecut_app.panel.grid import marks
 from linecut_app.panel.grid.marks import draw_badges, draw_lining, draw_tag, sized, write
 from linecut_app.panel.grid.stills import Stills
-from linecut_app.panel.models.joins import join_of
 from linecut_app.panel.models.session import Session
 from linecut_app.panel.models.sheet import Row, shot_name
 from linecut_app.panel.player.painting import faded
@@ -164,8 +163,8 @@ class ScriptCells(_Cells):
                 self.small,
             )
             return
-        placed, join = session.edit.lines[index], join_of(session.edit, index)
-        top = box.top() + (0 if join.split is None and index else 5)  # the bar breaks where the picture cuts
+        placed = session.edit.lines[index]
+        top = box.top() + (0 if placed.split is None and index else 5)  # the bar breaks where the picture cuts
         painter.fillRect(QRectF(box.left() + 1, top, 4, box.bottom() - top), self.colour(reading))
         self.draw_still(painter, picture, placed.seen or reading)
         swapped = (
@@ -178,5 +177,7 @@ class ScriptCells(_Cells):
         write(painter, text, session.sheet.name(reading), theme.TEXT, self.cue)
         write(painter, text.translated(0, 17), shot_name(reading), theme.QUIET, self.small)
         dubbed = placed.heard and placed.heard.take.id != reading.take.id
-        remarks = (join.split_name, "reaction" * join.reaction, "other mic" if dubbed else "")
+        roll = float((placed.split or 0) / session.edit.format.rate)
+        split = f"{'J' if roll > 0 else 'L'} {abs(roll):.1f} s" if roll else ""
+        remarks = (split, "reaction" * placed.reacts, "other mic" if dubbed else "")
         write(painter, text.translated(0, 33), " · ".join(filter(None, remarks)), theme.QUIET, self.small)

@@ -6,7 +6,7 @@ from qtpy.QtCore import QAbstractTableModel, QModelIndex, QRect, QRectF, QSize, 
 from qtpy.QtGui import QColor, QPainter
 from qtpy.QtWidgets import QHeaderView
 
-from linecut.cutting.explain import describe
+from linecut.cutting.names import describe
 from linecut.scene import Reading
 from linecut_app.panel import theme
 from linecut_app.panel.grid.cells import SCRIPT

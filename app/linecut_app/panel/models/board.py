@@ -1,14 +1,12 @@
 """All that follows from an analysed scene and its corrections. It is slow to make, so a thread does that."""
 
-import weakref
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 
 from linecut import rewriting
 from linecut.corrections import decided
 from linecut.cutting.cutter import Cutter
-from linecut.cutting.performances import Performance
 from linecut.decisions import Decisions, Finder
 from linecut.edit import Edit, Format
 from linecut.errors import LinecutError
@@ -33,14 +31,7 @@ class Board:
         scene = decided(analysed, decisions)
         cutter, edit = Cutter(scene, format_of(scene)) if scene.readings else None, None
         if cutter:
-            weakref.finalize(cutter, _untie, cutter.candidates.performances)
             with suppress(LinecutError):  # which the session then meets, and reports
                 edit = recall(cutter, decisions)
         lines = rewriting.rewritten(analysed.lines, decisions.rewrites_of(analysed.takes))
         return cls(scene, Sheet(scene, lines), Finder(scene.readings), cutter, decisions, edit)
-
-
-def _untie(performances: Iterable[Performance]) -> None:
-    """They refer to one another, and the panel does not let the collector walk a scene to find that out."""
-    for each in performances:
-        each.knot, each.earlier, each.later = [], None, None

@@ -1,0 +1,68 @@
+"""Readings on microphone that can be heard under the picture of one that is not."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from linecut.cutting.performances import GUARD, LONGEST_PAUSE
+from linecut.footage import Take
+from linecut.scene import Reading
+from linecut.timecode import seconds_to_samples
+
+if TYPE_CHECKING:
+    from linecut.cutting.candidates import Candidates
+
+REACH = seconds_to_samples(1.0)  # how far a better reading may stick out beyond the one that it replaces
+CLEARANCE = seconds_to_samples(0.2)
+
+
+class Dubs:
+    def __init__(self, grid: "Candidates") -> None:
+        self._readings, self._index = grid.scene.readings, grid.index
+        self._edges = _edges(grid)
+        first_start, last_start, first_end, last_end = self._edges[..., None]
+        length = (grid.end - grid.start)[:, None, :]
+        usable = (grid.miked & grid.alone & (grid.resort == 0))[:, None, :]
+        # Lines by pictures by sounds.
+        self.fit = usable & (first_end - last_start <= length) & (length <= last_end - first_start)
+
+    def best(self, line: int, column: int, usable: np.ndarray, last_heard: Take | None) -> int | None:
+        """The column of the clearest reading that fits, for choice from the take in which this voice was last heard."""
+        row = self._index[line]
+        seconds = self._readings[row[column]].span.seconds
+
+        def merit(option: int) -> float:
+            each = self._readings[row[option]]
+            sound, circled = each.delivery, each.take.slate_for(each.camera).circled
+            faults = 30 * sound.clipping + 20 * (1 - sound.faithfulness) + 6 * bool(each.doubts)
+            misfit = 3 * abs(each.span.seconds - seconds)
+            return min(sound.clarity, 35) + 3 * (each.take is last_heard) + 2 * circled - faults - misfit
+
+        return max((self.fit[line, column] & usable[line]).nonzero()[0].tolist(), key=merit, default=None)
+
+    def start(self, line: int, column: int, dub: Reading) -> float:
+        """Centred on the reading that it replaces, as far as the lines on either side allow."""
+        first_start, last_start, first_end, last_end = self._edges[:, line, column].tolist()
+        replaced, length = self._readings[self._index[line, column]], dub.end - dub.start
+        centred = (replaced.start + replaced.end - length) / 2
+        return min(max(centred, first_start, first_end - length), last_start, last_end - length)
+
+
+def _edges(grid: "Candidates") -> np.ndarray:
+    """For each reading, how another may lie in its place: earliest and latest start, earliest and latest end."""
+    played = grid.performances
+    miked = np.zeros(len(played.start), bool)
+    miked[grid.played[grid.miked]] = True
+
+    def leeway(quiet: np.ndarray, side: int) -> tuple[np.ndarray, np.ndarray]:
+        """How far this edge may move out and in. A pause between two replaced lines is shared by both."""
+        pause, runs_on = (np.roll(each, -max(side, 0)) for each in (played.pause, played.runs_on))
+        near, share = runs_on & (pause <= LONGEST_PAUSE), np.where(np.roll(miked, -side), 1, 2)
+        out = np.where(near, np.maximum(pause - CLEARANCE, 0) // share, np.maximum(quiet - 2 * GUARD, 0))
+        return np.minimum(out, REACH)[grid.played], np.where(near, (LONGEST_PAUSE - pause) // share, REACH)[grid.played]
+
+    sooner, later = leeway(played.start - played.quiet_from, -1)
+    longer, shorter = leeway(played.quiet_until - played.end, 1)
+    earliest, latest = np.maximum(grid.start - sooner, grid.first_frame), np.minimum(grid.end + longer, grid.last_frame)
+    replaceable = grid.alone & grid.filmed & ~grid.miked & ~grid.may_show_speaker
+    return np.array([earliest, grid.start + later, grid.end - shorter, latest]) * replaceable
