@@ -59,6 +59,12 @@ class Media:
     day: date | None = None  # when it was recorded, by the device's own clock
     package: str | None = None  # shared by the picture and sound files of one OP-Atom MXF clip
     speed: Fraction = Fraction(1)  # at which a host plays it; all its times and rates here are as played
+    edition: str = ""  # empty unless linecut first met other bytes with this fingerprint
+
+    @property
+    def content(self) -> str:
+        """For a cache key."""
+        return self.fingerprint + self.edition
 
 
 @dataclass(frozen=True)

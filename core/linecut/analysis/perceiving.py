@@ -32,7 +32,7 @@ def microphones_of(take: Take) -> list[Microphone]:
 
 def feeds_of(microphones: Sequence[Microphone]) -> list[tuple[object, ...]]:
     """What decides their sound, for a cache key."""
-    return [(each.source.media.fingerprint, each.source.offset, each.channels) for each in microphones]
+    return [(each.source.media.content, each.source.offset, each.channels) for each in microphones]
 
 
 def _length(take: Take) -> float:
@@ -130,7 +130,7 @@ class Perception:
             media = camera.media
             if media.fingerprint not in self._looks:
                 speech = self._speech_in(media)
-                entry = self._cache.entry(Seen, seeing.VERSION, media.fingerprint, speech)
+                entry = self._cache.entry(Seen, seeing.VERSION, media.content, speech)
                 task = Task(partial(_look, media, speech), picture_files(media), float(media.duration), entry)
                 self._looks[media.fingerprint] = self._start(task)
 

@@ -11,6 +11,7 @@ from linecut.analysis.workers import Task, Workers
 from linecut.cache import Cache
 from linecut.errors import FileError, LinecutError, StorageError
 from linecut.footage import Media
+from linecut.media.editions import checksum, with_edition
 from linecut.media.finding import find_files
 from linecut.media.hosted import Hosted
 from linecut.media.kinds import RawMediaError, stamp_of
@@ -28,6 +29,7 @@ class Probed:
     media: Media | None = None
     problem: str = ""
     raw: bool = False
+    checksum: str = ""
 
 
 @dataclass(frozen=True)
@@ -57,10 +59,10 @@ def _catalogue(paths: Sequence[Path], cache: Cache | None, options: TakeOptions,
     hosted = Hosted(options.clips)
     files = sorted({*found.media, *offered.media, *hosted.synced_files(found.media)})
     jobs = {path: _probing(path, cache, workers) for path in dict.fromkeys([*files, *hosted.proxies(found.media)])}
-    paired = hosted.through_proxies(set(found.media), lambda path: _outcome(jobs[path]).media)
+    paired = hosted.through_proxies(set(found.media), lambda path: _outcome(jobs[path], cache).media)
     settled = {path for each in paired.values() for path in (each.path, each.proxy)}
     for path in (each for each in files if each not in settled):
-        probed = _outcome(jobs[path])
+        probed = _outcome(jobs[path], cache)
         if probed.media:
             media.append(probed.media)
         elif probed.raw and path not in only_proxies:
@@ -124,18 +126,23 @@ def _probe(path: Path) -> Probed:
     from linecut.media.renders import is_render
 
     try:
-        return Probed(problem=f"{path} is a render, not a take.") if is_render(path) else Probed(probe(path))
+        if is_render(path):
+            return Probed(problem=f"{path} is a render, not a take.")
+        return Probed(probe(path), checksum=checksum(path))
     except StorageError:
         raise
     except LinecutError as error:
         return Probed(problem=str(error), raw=isinstance(error, RawMediaError))
 
 
-def _outcome(job: Future[Probed]) -> Probed:
+def _outcome(job: Future[Probed], cache: Cache | None) -> Probed:
     try:
-        return job.result()
+        probed = job.result()
     except FileError as error:
         return Probed(problem=str(error))
+    if cache and probed.media and probed.checksum:
+        return Probed(with_edition(probed.media, probed.checksum, cache))
+    return probed
 
 
 def _log(path: Path, cache: Cache | None) -> Log:

@@ -89,4 +89,4 @@ class Linker:
 
 
 def _key(media: Media) -> tuple[object, ...]:
-    return _VERSION, media.fingerprint
+    return _VERSION, media.content
