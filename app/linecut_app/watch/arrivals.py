@@ -7,30 +7,16 @@ import time
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
 
 from linecut.cache import Cache
 from linecut.files import MEGABYTE
 from linecut.media.catalogue import catalogue
+from linecut.media.kinds import Stamp, stamp_of
 from linecut.media.options import TakeOptions
 
 STALL_SECONDS = 300  # after which a file that looks unfinished is taken to be all that there will be
 GROWING = "it is still arriving"
 _CUT_SHORT = "it ends sooner than its header says"
-
-
-class Stamp(NamedTuple):
-    size: int
-    modified: int
-    changed: int  # which, unlike the other, a copy cannot set back
-
-
-def stamp_of(path: Path) -> Stamp | None:
-    try:
-        facts = path.stat()
-    except OSError:
-        return None
-    return Stamp(facts.st_size, facts.st_mtime_ns, facts.st_ctime_ns)
 
 
 @dataclass
@@ -57,10 +43,11 @@ class Arrivals:
         unprobed = []
         for path, file in present.items():
             if file.doubt and now - file.since >= self._settle:
-                if max(now - file.since, time.time() - max(file.stamp[1:]) / 1e9) > STALL_SECONDS:
+                size, modified, changed, _ = file.stamp
+                if max(now - file.since, time.time() - max(modified, changed) / 1e9) > STALL_SECONDS:
                     file.doubt = ""
                 elif file.doubt != _CUT_SHORT:
-                    file.doubt = _unwritten(path, file.stamp.size)
+                    file.doubt = _unwritten(path, size)
                     unprobed += [] if file.doubt else [path]
         for path in self._cut_short(unprobed):
             present[path].doubt = _CUT_SHORT

@@ -7,8 +7,9 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from linecut.media.finding import find_files
+from linecut.media.kinds import Stamp, stamp_of
 from linecut_app.job import Job
-from linecut_app.watch.arrivals import GROWING, Arrivals, Stamp, stamp_of
+from linecut_app.watch.arrivals import GROWING, Arrivals
 
 
 @dataclass(frozen=True)

@@ -7,17 +7,19 @@ from pathlib import Path
 
 import linecut
 from linecut.edit import Edit
-from linecut.errors import LinecutError, ModelError, WriteError
+from linecut.errors import LinecutError, ModelError, StorageError, WorkersError, WriteError
 from linecut.idioms.styles import Style
+from linecut.media.kinds import stamp_of
 from linecut.own_files import write_sparing
 from linecut.render.report import write_report
 from linecut.scene import Scene
 from linecut_app.cut_options import Order
 from linecut_app.job import Job
 from linecut_app.terminal import progress_bar
-from linecut_app.watch.arrivals import stamp_of
 from linecut_app.watch.inputs import Inputs
 from linecut_app.watch.log import Log, tell
+
+_PASSING = ModelError | StorageError | WorkersError | WriteError
 
 
 class Outputs:
@@ -51,7 +53,7 @@ class Outputs:
             return False
         self._log.state("errors", *map(str, self._errors))
         unread = any(each.startswith("Cannot read") for each in (*notes, *map(str, self._errors)))
-        return not unread and not any(isinstance(error, WriteError | ModelError) for error in self._errors)
+        return not unread and not any(isinstance(error, _PASSING) for error in self._errors)
 
     @contextmanager
     def _carrying_on(self) -> Iterator[None]:
