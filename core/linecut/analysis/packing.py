@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import msgspec
 
 from linecut.footage import Take
-from linecut.scene import Reading, Scene
+from linecut.scene import SIZE_NAMES, Reading, Scene
 
 _NO_TAKE = Take("", "", (), ())
 _BUNDLE = 200  # readings; decoding holds Python's lock, and a window must be able to draw in between
@@ -41,9 +41,18 @@ def unpacked(kept: Analysed | None) -> list[Scene]:
         for scene, bundles in zip(kept.scenes, kept.readings, strict=True) if kept else ():
             readings = (_at_home(each, scene.takes[take], at) for part in bundles for take, at, each in decode(part))
             scenes.append(replace(scene, readings=tuple(readings)))
-    except msgspec.DecodeError:
+    except (msgspec.DecodeError, ValueError, IndexError):
         return []
-    return scenes
+    return scenes if all(map(_holds_together, scenes)) else []
+
+
+def _holds_together(scene: Scene) -> bool:
+    """A checksum catches damage, but a project may also be someone else's."""
+    pictures = [camera.media.picture for take in scene.takes for camera in take.cameras]
+    return all(each and min(each.width, each.height, each.rate) > 0 for each in pictures) and all(
+        0 <= each.line < len(scene.lines) and (each.view.size is None or each.view.size in SIZE_NAMES)
+        for each in scene.readings
+    )
 
 
 def _at_home(reading: Reading, take: Take, camera: int | None) -> Reading:
