@@ -22,10 +22,11 @@ from cuts import (
 from linecut.cutting.choices import Choices
 from linecut.cutting.joining import join_edits
 from linecut.errors import LinecutError
+from linecut.footage import Slate
 from linecut.scene import Face
 from linecut.screenplay import Line
 from linecut.timecode import SECOND
-from scenes import FILM, Shoot, random_shoot, view_of
+from scenes import CHATTER, FILM, Shoot, random_shoot, view_of
 
 TEXT = "one two three four five six seven."
 SPEECH = (
@@ -191,6 +192,15 @@ def test_scenes_join_on_one_timeline():
     assert moved == first.length / FILM * SECOND
     with pytest.raises(LinecutError, match="another frame rate"):
         join_edits("Reel 1", [first, cut(random_shoot(rate=FILM * 2))])
+
+
+def test_a_pickup_cannot_listen_to_the_line_before_it():
+    shoot = Shoot([f"{name}: {TEXT}" for name in ("RAY", "NORA")])
+    master = shoot.take(size=2)
+    shoot.take("NORA", 5, order=[0, CHATTER, 1], slate=Slate(circled=True))
+    played_through = shoot.take("NORA", 5)
+    edit = cut(shoot, pinned=pins(master[0]))
+    assert edit.lines[1].seen is played_through[1] and roll(edit) < 0
 
 
 def test_the_cut_out_of_a_two_shot_goes_where_it_can_be_split():

@@ -264,6 +264,15 @@ class Clips:
         return self._columns["earlier"][self.index] == self._columns["performance"][earlier.index]
 
     @property
+    def led_into(self) -> np.ndarray:
+        """In its take the line before comes just before, with no reset or other talk between."""
+        return self._columns["earlier"][self.index] >= 0
+
+    @property
+    def leads_on(self) -> np.ndarray:
+        return self._kept("leads on", lambda: np.isin(self._columns["performance"], self._columns["earlier"]))
+
+    @property
     def lead(self) -> str:
         """The character with the most lines."""
         return Counter(line.speaker for line in self.scene.lines).most_common(1)[0][0]

@@ -52,8 +52,8 @@ def cut_to_the_reverse(a: Clips, b: Clips) -> np.ndarray:
 @idiom("transition")
 def room_to_split(a: Clips, b: Clips) -> np.ndarray:
     """Cut where a J or an L is possible: one of the two shots can listen to the other's line."""
-    j_cut = ~a.shows_speaker_of(1) & (b.length >= ROLLABLE)
-    l_cut = ~b.shows_speaker_of(-1) & (a.length >= ROLLABLE)
+    j_cut = a.leads_on & ~a.shows_speaker_of(1) & (b.length >= ROLLABLE)
+    l_cut = b.led_into & ~b.shows_speaker_of(-1) & (a.length >= ROLLABLE)
     return b.continues(a) | j_cut | l_cut
 
 
