@@ -12,6 +12,7 @@ import numpy as np
 
 from linecut.align.heard import FRAME_RATE, HeardWord
 from linecut.align.phonemes import AKIN, SAME, UNHEARD, Spelling
+from linecut.align.voices import Odds
 
 _SAME_SOUND, _AKIN_SOUND, _OTHER_SOUND, _EXTRA_SOUND, _LOST_SOUND = 1.3, -0.2, -1.4, -1.2, -1.0
 _ADDED_WORD, _DROPPED_WORD = -1.8, -3.0
@@ -82,9 +83,8 @@ class Decoder:
         self._order = np.stack([onward, retry, onward, after_talk]) + np.where(self._lengths, 0, _NEVER)
 
     def decode(
-        self, words: Sequence[HeardWord], sounds: Sequence[tuple[int, ...]], voices: np.ndarray | None = None
+        self, words: Sequence[HeardWord], sounds: Sequence[tuple[int, ...]], voices: Odds | None = None
     ) -> list[Pass]:
-        """`voices[word, line]` is the log odds that the line's speaker says the word."""
         count, size = self._count, len(self._states)
         score, origin = np.full(size, _NEVER), np.zeros(size, np.int64)  # origin: word * size + state of entry
         loose, loose_origin = np.full(count, _NEVER), np.zeros(count, np.int64)
@@ -95,7 +95,7 @@ class Decoder:
 
         for index, (word, heard) in enumerate(zip(words, sounds, strict=True)):
             pause = (word.start - words[index - 1].end) / FRAME_RATE if index else 1.0
-            voice = np.zeros(count) if voices is None else voices[index]
+            voice = np.zeros(count) if voices is None else voices.of_word(index)
             run_on = float(np.interp(pause, [0.12, 0.3], [-4, 0]))  # talk seldom joins a line without a pause
 
             leaving = exits + np.array([run_on / 8, run_on / 4, run_on / 2, run_on])[:, None]
@@ -121,9 +121,8 @@ class Decoder:
             breaking = score + self._inner_boundary + _BREAK_OFF
             peaks = np.maximum.reduceat(breaking, self._starts)
             broken_at = np.maximum.reduceat(np.where(breaking == peaks[self._line], self._states, 0), self._starts)
-            exits = np.vstack(
-                [np.pad([score[self._ends], peaks, loose], ((0, 0), (1, 0)), constant_values=_NEVER), talk.max(axis=0)]
-            )
+            exits = np.full_like(exits, _NEVER)
+            exits[:_OTHER, 1:], exits[_OTHER] = (score[self._ends], peaks, loose), talk.max(axis=0)
             endings.append((np.array([origin[self._ends], origin[broken_at], loose_origin]), broken_at, exits))
 
         passes = []

@@ -13,7 +13,7 @@ from linecut.align.heard import Frames, Heard, HeardWord, Signal
 from linecut.align.narrowing import LONG_SCENE, NarrowingDecoder
 from linecut.align.phonemes import UNHEARD, sounds_of, spell
 from linecut.align.plausibility import believable, frames_of, in_another_voice, never_said
-from linecut.align.voices import Voices, voice_frames
+from linecut.align.voices import Odds, Voices, voice_frames
 from linecut.align.wording import compare
 from linecut.screenplay import Line
 
@@ -43,6 +43,9 @@ class Matcher:
         self._lines, self._language = lines, language
         self._spellings = [spell(line.text, language) for line in lines]
         self._sounds = [tuple(sound for word in words for sound in word.sounds) for words in self._spellings]
+        self._sounding: dict[tuple[int, ...], set[int]] = defaultdict(set)  # the lines that have those sounds
+        for line, sounds in enumerate(self._sounds):
+            self._sounding[sounds].add(line)
         self._decoder = (NarrowingDecoder if len(lines) > LONG_SCENE else Decoder)(self._spellings)
 
     def match(self, takes: Sequence[Heard]) -> list[list[Match]]:
@@ -66,7 +69,7 @@ class Matcher:
 
         found = [settle(take) for take in range(len(takes))]
         for take, lines in never_said(found, odds).items():
-            odds[take][:, lines] = -100
+            odds[take] = odds[take].ruling_out(lines)
             found[take] = settle(take)
         return [
             self._with_overlaps([self._judge(heard, own, passes, n, usual, voice) for n in range(len(passes))])
@@ -83,7 +86,7 @@ class Matcher:
         passes: list[Pass],
         index: int,
         usual: dict[int, float],
-        voices: np.ndarray,
+        voices: Odds,
     ) -> Match:
         this = passes[index]
         before = passes[index - 1] if index else None
@@ -112,7 +115,7 @@ class Matcher:
 
         confidence = 1 / (1 + exp(1 - 0.3 * float(np.clip(this.evidence, -10, 20)) - 1.5 * (led_in + led_out)))
         doubts = []
-        twins = {n for n, own in enumerate(self._sounds) if own == self._sounds[this.line] and n != this.line}
+        twins = self._sounding[self._sounds[this.line]] - {this.line}
         rivals = {each.line + step for each, step in ((before, 1), (after, -1)) if each}
         if twins and not (led_in and led_out) and (twins & rivals or this.line not in rivals):
             confidence = min(confidence, 0.5)
@@ -125,9 +128,7 @@ class Matcher:
             doubts.append("the words are unclear")
         if complete and 1 - wording.faithfulness > max(0.35, 4 / len(self._sounds[this.line])):
             doubts.append("paraphrased")
-        words = tuple(
-            replace(w, start=int(np.clip(w.start, *frames)), end=int(np.clip(w.end, *frames))) for w in wording.words
-        )
+        words = tuple(replace(w, start=_within(w.start, frames), end=_within(w.end, frames)) for w in wording.words)
         pace = (frames[1] - frames[0]) / sum(map(len, sounds[this.first : this.last]))
         unheard = round(pace * wording.unheard[0]), round(pace * wording.unheard[1])
         return Match(
@@ -152,6 +153,10 @@ class Matcher:
                 )
                 matches[index] = replace(second, frames=(start, second.frames[1]), doubts=(*second.doubts, _OVERLAPS))
         return matches
+
+
+def _within(frame: int, frames: Frames) -> int:
+    return int(min(max(frame, frames[0]), frames[1]))
 
 
 def _is_faint(signal: Signal, frames: Frames) -> bool:

@@ -3,12 +3,11 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-import numpy as np
-
 from linecut.align.decoding import Decoder, Pass
 from linecut.align.heard import HeardWord
 from linecut.align.index import SoundIndex
 from linecut.align.phonemes import Spelling
+from linecut.align.voices import Odds
 
 LONG_SCENE = 60  # lines
 _STRETCH = 500  # words
@@ -21,7 +20,7 @@ class NarrowingDecoder:
         self._index = SoundIndex([word.sounds for word in words] for words in lines)
 
     def decode(
-        self, words: Sequence[HeardWord], sounds: Sequence[tuple[int, ...]], voices: np.ndarray | None = None
+        self, words: Sequence[HeardWord], sounds: Sequence[tuple[int, ...]], voices: Odds | None = None
     ) -> list[Pass]:
         passes = []
         for part in _stretches(words):
@@ -31,7 +30,7 @@ class NarrowingDecoder:
             lines = sorted(line for line in near if 0 <= line < len(self._lines))
             if lines:
                 decoder = Decoder([self._lines[line] for line in lines])
-                for each in decoder.decode(words[part], sounds[part], None if voices is None else voices[part, lines]):
+                for each in decoder.decode(words[part], sounds[part], voices and voices.narrowed(part, lines)):
                     first, last = each.first + part.start, each.last + part.start
                     passes.append(replace(each, line=lines[each.line], first=first, last=last))
         return passes

@@ -1,6 +1,6 @@
 """What the words alone do not tell: which matches are chance, and which unexplained gaps are lines."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import groupby, pairwise
@@ -10,6 +10,7 @@ import numpy as np
 from linecut.align.decoding import Pass
 from linecut.align.heard import FRAME_RATE, Frames, Heard, HeardWord
 from linecut.align.phonemes import Spelling, sounds_of
+from linecut.align.voices import Odds
 
 ACTION = {"action", "acción", "azione", "ação", "bitte", "начали", "アクション", "액션"}
 CUT = {"cut", "coupez", "corten", "corte", "corta", "снято", "カット", "컷"}
@@ -25,7 +26,7 @@ def believable(
     passes: list[Pass],
     lines: Sequence[Sequence[Spelling]],
     usual: Mapping[int, float],
-    voices: np.ndarray,
+    voices: Odds,
 ) -> list[Pass]:
     """`usual` is how many frames each line takes in sure readings, and `voices` is as for the decoder."""
     passes = [
@@ -35,7 +36,7 @@ def believable(
     return _with_ad_libs(heard, _filled(heard, passes, usual, voices), voices)
 
 
-def never_said(takes: Sequence[list[Pass]], voices: Sequence[np.ndarray]) -> dict[int, list[int]]:
+def never_said(takes: Sequence[list[Pass]], voices: Sequence[Odds]) -> dict[int, list[int]]:
     """For each take, the lines that most takes play straight past, which it holds only weakly or in another voice.
 
     Where a line was cut on the day, any stray word in its place would otherwise be taken for it.
@@ -43,12 +44,12 @@ def never_said(takes: Sequence[list[Pass]], voices: Sequence[np.ndarray]) -> dic
     held = [{each.line for each in passes} for passes in takes]
     holding = Counter(line for lines in held for line in lines)
     passing = Counter(line for lines in held if lines for line in range(min(lines), max(lines)) if line not in lines)
-    doubted: dict[int, list[int]] = defaultdict(list)
+    doubted = {}
     for take, passes in enumerate(takes):
-        for line in held[take]:
-            own = [each for each in passes if each.line == line]
-            if passing[line] > holding[line] and all(p.evidence < 3 or in_another_voice(p, voices[take]) for p in own):
-                doubted[take].append(line)
+        rare = [each for each in passes if passing[each.line] > holding[each.line]]
+        firm = {each.line for each in rare if each.evidence >= 3 and not in_another_voice(each, voices[take])}
+        if weak := {each.line for each in rare} - firm:
+            doubted[take] = sorted(weak)
     return doubted
 
 
@@ -61,7 +62,7 @@ def is_wordless(heard: Heard) -> bool:
     return len(said) <= (_CLOSING_CALL if first else 0) or bool(np.median(said) < _INVENTED)
 
 
-def in_another_voice(each: Pass, voices: np.ndarray) -> bool:
+def in_another_voice(each: Pass, voices: Odds) -> bool:
     return bool(voices[each.first : each.last, each.line].mean() < _STRANGER)
 
 
@@ -73,7 +74,7 @@ def frames_of(heard: Heard, each: Pass) -> Frames:
     return heard.words[each.first].start, heard.words[each.last - 1].end
 
 
-def _parted(heard: Heard, each: Pass, line: Sequence[Spelling], voices: np.ndarray) -> list[Pass]:
+def _parted(heard: Heard, each: Pass, line: Sequence[Spelling], voices: Odds) -> list[Pass]:
     """A phrase in another voice with none of the line's words is the crew's, and what lies around it is not whole."""
     words, known = heard.words, {word.sounds for word in line}
     breaks = [index for index in range(each.first + 1, each.last) if words[index].start - words[index - 1].end > 30]
@@ -100,7 +101,7 @@ def _parted(heard: Heard, each: Pass, line: Sequence[Spelling], voices: np.ndarr
     return parts
 
 
-def _unechoed(passes: list[Pass], lines: Sequence[Sequence[Spelling]], voices: np.ndarray) -> list[Pass]:
+def _unechoed(passes: list[Pass], lines: Sequence[Sequence[Spelling]], voices: Odds) -> list[Pass]:
     """Out of turn, a short line must be word for word in its own voice: the crew's "Thank you." is not the actor's."""
     in_turn = {each for a, b in pairwise(passes) if b.line == a.line + 1 for each in (a, b)}
 
@@ -178,7 +179,7 @@ def _within_calls(heard: Heard, passes: list[Pass]) -> list[Pass]:
     return passes
 
 
-def _filled(heard: Heard, passes: list[Pass], usual: Mapping[int, float], voices: np.ndarray) -> list[Pass]:
+def _filled(heard: Heard, passes: list[Pass], usual: Mapping[int, float], voices: Odds) -> list[Pass]:
     """Between a line's neighbours, speech of its length in its speaker's voice is that line, however garbled."""
     filled = list(passes)
     whole = [p for p in passes if p.covered == (0, 1) and np.ptp(frames_of(heard, p)) > 0.75 * usual.get(p.line, 0)]
@@ -197,7 +198,7 @@ def _filled(heard: Heard, passes: list[Pass], usual: Mapping[int, float], voices
     return sorted(filled, key=lambda each: each.first)
 
 
-def _with_ad_libs(heard: Heard, passes: list[Pass], voices: np.ndarray) -> list[Pass]:
+def _with_ad_libs(heard: Heard, passes: list[Pass], voices: Odds) -> list[Pass]:
     """What the speaker adds in the same breath belongs to the reading, since no cut can part them."""
     words, grown = heard.words, list(passes)
 

@@ -1,6 +1,7 @@
 """Tells the characters' voices from each other and from the crew's, having learnt them from sure readings."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -8,6 +9,7 @@ from linecut.align.heard import FRAME_RATE, Frames, Heard, Signal
 
 _LEAST_FRAMES = 3 * FRAME_RATE
 _MOST_FRAMES = 300 * FRAME_RATE
+_RULED_OUT = -100
 _VOICES_APART = 2.6  # standard deviations
 
 
@@ -34,6 +36,28 @@ class Voice:
         return np.log(np.diag(self._whiten)).sum() - distance / 2
 
 
+@dataclass(frozen=True)
+class Odds:
+    """`odds[words, lines]` are the log odds that a line's speaker says a word. They are kept once for each speaker."""
+
+    by_speaker: np.ndarray  # with a last column for lines that nobody says
+    columns: np.ndarray  # for each line
+
+    def __getitem__(self, at: tuple[slice, int]) -> np.ndarray:
+        return self.by_speaker[at[0], self.columns[at[1]]]
+
+    def of_word(self, word: int) -> np.ndarray:
+        return self.by_speaker[word, self.columns]
+
+    def narrowed(self, words: slice, lines: Sequence[int]) -> "Odds":
+        return Odds(self.by_speaker[words], self.columns[lines])
+
+    def ruling_out(self, lines: Sequence[int]) -> "Odds":
+        columns = self.columns.copy()
+        columns[lines] = -1
+        return replace(self, columns=columns)
+
+
 class Voices:
     def __init__(self, samples: Mapping[str, Sequence[np.ndarray]], everyone: np.ndarray) -> None:
         """`samples` has each character's frames; `everyone` those of all the speech, the crew's too."""
@@ -41,17 +65,21 @@ class Voices:
         self._voices = {name: Voice(frames) for name, frames in pooled.items() if len(frames) >= _LEAST_FRAMES}
         self._anyone = Voice(everyone) if self._voices else None
 
-    def odds(self, heard: Heard, speakers: Sequence[str]) -> np.ndarray:
-        """Bounded log odds that each speaker says each word. A shout or a stand-in must not outweigh clear words."""
-        odds = {name: np.zeros(len(heard.words)) for name in speakers}
-        for index, word in enumerate(heard.words):
-            frames = voice_frames(heard.signal, [(word.start, word.end)])
-            if self._anyone and len(frames):
-                baseline = self._anyone.log_likelihood(frames)
-                for name in odds.keys() & self._voices.keys():
-                    lead = (self._voices[name].log_likelihood(frames) - baseline).clip(-4, 2).mean()
-                    odds[name][index] = np.clip(lead, -1.5, 0.5) * min(len(frames) / 20, 1.5)
-        return np.stack([odds[name] for name in speakers], axis=1)
+    def odds(self, heard: Heard, speakers: Sequence[str]) -> Odds:
+        """`speakers` has each line's. The odds are bounded: a shout or a stand-in must not outweigh clear words."""
+        names, columns = np.unique(speakers, return_inverse=True)
+        odds = np.zeros((len(heard.words), len(names) + 1))
+        odds[:, -1] = _RULED_OUT
+        if self._anyone and heard.words:
+            spans = [(word.start, word.end) for word in heard.words]
+            counts = np.array([np.count_nonzero(~np.isnan(heard.signal.pitch[start:end])) for start, end in spans])
+            frames, owners = voice_frames(heard.signal, spans), np.repeat(np.arange(len(spans)), counts)
+            baseline = self._anyone.log_likelihood(frames)
+            for column, name in enumerate(names):
+                if voice := self._voices.get(name):
+                    leads = np.bincount(owners, (voice.log_likelihood(frames) - baseline).clip(-4, 2), len(spans))
+                    odds[:, column] = np.clip(leads / np.maximum(counts, 1), -1.5, 0.5) * np.minimum(counts / 20, 1.5)
+        return Odds(odds, columns)
 
 
 def group_voices(samples: Sequence[np.ndarray], count: int | None = None) -> list[int]:

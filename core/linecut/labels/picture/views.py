@@ -36,13 +36,26 @@ class _Presence:
         features = self.expressions[known]
         return self.times[known], features - (np.median(features, axis=0) if known.any() else 0)
 
+    @cached_property
+    def judged(self) -> tuple[np.ndarray, np.ndarray]:
+        """When the softness was measured, and what it was."""
+        known = np.isfinite(self.softness)
+        return self.times[known], self.softness[known]
+
+    @cached_property
+    def _bounded_times(self) -> np.ndarray:
+        return np.r_[-np.inf, self.times, np.inf]
+
     def on_screen(self, times: np.ndarray) -> np.ndarray:
-        bounded = np.r_[-np.inf, self.times, np.inf]
+        bounded = self._bounded_times
         before = bounded[np.searchsorted(bounded, times, side="right") - 1]
         return bounded[np.searchsorted(bounded, times)] - before <= LONGEST_MISS
 
     def poses_at(self, times: np.ndarray) -> np.ndarray:
-        return np.column_stack([np.interp(times, self.times, column) for column in self.poses.T])
+        """`times` must be in order."""
+        first, last = np.searchsorted(self.times, times[[0, -1]], side="right")
+        near = slice(max(0, first - 1), last + 1)
+        return np.column_stack([np.interp(times, self.times[near], column) for column in self.poses[near].T])
 
     def face(self, times: np.ndarray) -> Face:
         return Face(self.person, self.character, *np.median(self.poses_at(times), axis=0).tolist())
@@ -68,8 +81,11 @@ def _cast(shot: int, seen: Seen, people: Sequence[Person]) -> list[_Presence]:
 
 def _during(times: np.ndarray, start: float, end: float, fewest: int = 1) -> np.ndarray:
     """The indices of the times in a range or, where it holds too few, of the nearest."""
-    inside = np.arange(*np.searchsorted(times, [start, end]))
-    return inside if len(inside) >= fewest else np.sort(np.argsort(abs(times - (start + end) / 2))[:fewest])
+    first, last = np.searchsorted(times, [start, end])
+    if last - first >= fewest:
+        return np.arange(first, last)
+    low = max(0, first - fewest)
+    return low + np.sort(np.argsort(abs(times[low : last + fewest] - (start + end) / 2), kind="stable")[:fewest])
 
 
 def _largest_first(faces: Sequence[Face]) -> tuple[Face, ...]:
@@ -111,10 +127,11 @@ def _expressiveness(subject: _Presence, start: float, end: float) -> float:
     return float(np.tanh(during[:, -1].std() / LIVELY_MOUTH + strays / LIVELY_FACE))
 
 
-def _view(seen: Seen, cast: Sequence[_Presence], span: Span, size_steps: Sequence[float]) -> View:
+def _view(seen: Seen, bursts: np.ndarray, cast: Sequence[_Presence], span: Span, size_steps: Sequence[float]) -> View:
+    """`bursts` has the middle of each."""
     start, end = span.start / SECOND, span.end / SECOND
     glances = _during(seen.glances, start, end)
-    shakes = seen.shakes[_during(seen.bursts.mean(axis=1), start, end, 3)]
+    shakes = seen.shakes[_during(bursts, start, end, 3)]
     shake = float(np.median(shakes)) if len(shakes) else 0.0
     opening, closing = _moment(seen, cast, start), _moment(seen, cast, end)
     present = {each.person: each for each in cast if each.on_screen(seen.glances[glances]).mean() >= 0.5}
@@ -123,7 +140,7 @@ def _view(seen: Seen, cast: Sequence[_Presence], span: Span, size_steps: Sequenc
     faces = _largest_first([each.face(np.linspace(start, end, 9)) for each in present.values()])
     face, framing = _framing(faces, seen.shoulders[_during(seen.glances, start, end, 7)].mean() > 0.35)
     subject = present[face.person]
-    judged = np.isfinite(subject.softness)
+    judged, softness = subject.judged
     return View(
         faces,
         shot_size(face.height, size_steps),
@@ -131,7 +148,7 @@ def _view(seen: Seen, cast: Sequence[_Presence], span: Span, size_steps: Sequenc
         opening,
         closing,
         _expressiveness(subject, start, end),
-        float(np.median(subject.softness[judged][_during(subject.times[judged], start, end)])),
+        float(np.median(softness[_during(judged, start, end)])),
         shake,
     )
 
@@ -150,6 +167,8 @@ def label_views(
     people = find_people(shots, names or {})
     views = []
     for shot, (seen, lines) in enumerate(shots):
-        cast = _cast(shot, seen, people)
-        views.append([_view(seen, cast, span, size_steps) if len(seen.glances) else View() for span, _ in lines])
+        cast, bursts = _cast(shot, seen, people), seen.bursts.mean(axis=1)
+        views.append(
+            [_view(seen, bursts, cast, span, size_steps) if len(seen.glances) else View() for span, _ in lines]
+        )
     return views
