@@ -23,7 +23,7 @@ from linecut.media.survey import ENVELOPE_RATE
 _RATE = 8000
 _WINDOW = 1.0  # seconds
 _WINDOWS, _SUSPECTS = 16, 8
-_REACH = 1.5  # seconds searched on either side of the rough offset
+_REACH, _SUSPECT_REACH = 1.5, 0.5  # seconds searched on either side of the rough offset
 # Seconds off the line that actors moving about can explain, at 3 ms a metre. The more evidence, the more is allowed.
 _WANDER_PER_SECOND, _WANDER_LIMITS = 0.001, (0.005, 0.035)
 _TIGHT = 0.0003
@@ -93,13 +93,14 @@ def match_waveforms(tracks: Sequence[Track], outlines: Sequence[np.ndarray], rou
         return "unclear"
     frames = start + _liveliest(outlines[0][:, start:end], outlines[1][:, start + lag : end + lag])
     wander = float(np.clip(np.ptp(frames) / ENVELOPE_RATE * _WANDER_PER_SECOND, *_WANDER_LIMITS))
-    reach = _REACH + GREATEST_DRIFT * (end - start) / ENVELOPE_RATE
+    drifted = GREATEST_DRIFT * (end - start) / ENVELOPE_RATE
     with SoundReader(tracks[0].media) as first, SoundReader(tracks[1].media) as second:
-        read = partial(_windows, [(first, tracks[0].channel), (second, tracks[1].channel)], rough_offset, reach)
+        read = partial(_windows, [(first, tracks[0].channel), (second, tracks[1].channel)], rough_offset)
         # Most pairs that are tried are different takes, which two well-chosen windows show.
-        if _contradicted((read([frame])[0] for frame in _most_at_odds(outlines, frames, lag)), wander):
+        suspects = _most_at_odds(outlines, frames, lag)
+        if _contradicted((read(_SUSPECT_REACH + drifted, [frame])[0] for frame in suspects), wander):
             return "different"
-        return _match(read(frames.tolist()), wander)
+        return _match(read(_REACH + drifted, frames.tolist()), wander)
 
 
 def _match(windows: Sequence[_Window], wander: float) -> Match | Verdict:
