@@ -3,10 +3,10 @@
 import textwrap
 
 import numpy as np
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageDraw
 
 from linecut.edit import PlacedLine
-from linecut.render.fonts import families_for, font_file, lacking
+from linecut.render.fonts import font_for
 from linecut.timelines.names import one_line
 
 MOST_ROWS = 8
@@ -16,10 +16,8 @@ def draw_card(placed: PlacedLine, width: int, height: int) -> np.ndarray:
     """Uint8 RGB (height, width, 3)."""
     heading = "NO PICTURE" if placed.heard else "NOT IN ANY TAKE"
     speaker, text = one_line(placed.line.speaker), one_line(placed.line.text)
-    letters = heading + speaker + text
-    file = min(map(font_file, families_for(letters)), key=lambda file: len(lacking(file, letters)))
     size = max(8, min(height // 20, width // 26))
-    font = ImageFont.truetype(file, size)
+    font = font_for(heading + speaker + text, size)
     letters_to_a_row = max(4, int(0.8 * width * len(text) / max(1, font.getlength(text))))
     speech = textwrap.wrap(text, letters_to_a_row, max_lines=MOST_ROWS, placeholder=" …")
     rows = [(heading, "#ff6b5e"), ("", "black"), (speaker, "#b0b0b0"), *((row, "white") for row in speech)]

@@ -1,30 +1,47 @@
 """Fonts that can draw a script's own alphabet."""
 
-from matplotlib import font_manager
+from importlib.metadata import distribution
+
+from PIL import ImageFont
 
 BUNDLED = "DejaVu Sans"  # comes with matplotlib
+_BUNDLED_FILE = "matplotlib/mpl-data/fonts/ttf/DejaVuSans.ttf"
+_BUNDLED_LETTERS = {*map(chr, range(0x250)), *"‘’“”„–—…"}  # Latin, at the least
+
+
+def font_for(text: str, size: int) -> ImageFont.FreeTypeFont:
+    """The one font that has the most of the letters. Only other alphabets wait for matplotlib's list of fonts."""
+    if _BUNDLED_LETTERS.issuperset(text):
+        return ImageFont.truetype(str(distribution("matplotlib").locate_file(_BUNDLED_FILE)), size)
+    return ImageFont.truetype(min(map(_file_of, families_for(text)), key=lambda file: len(_lacking(file, text))), size)
 
 
 def families_for(text: str) -> list[str]:
     """The bundled family, then installed ones that have the letters which it lacks."""
+    from matplotlib import font_manager
+
     families = [BUNDLED]
-    missing = lacking(font_file(BUNDLED), text)
+    missing = _lacking(_file_of(BUNDLED), text)
     for font in font_manager.fontManager.ttflist:
         if not missing:
             break
         if font.style == "normal" and "Last" not in font.name:  # "Last Resort" has a box for every letter
-            still_missing = lacking(font.fname, missing)
+            still_missing = _lacking(font.fname, missing)
             if still_missing != missing:
                 families.append(font.name)
                 missing = still_missing
     return families
 
 
-def font_file(family: str) -> str:
+def _file_of(family: str) -> str:
+    from matplotlib import font_manager
+
     return font_manager.findfont(font_manager.FontProperties(family=[family]))
 
 
-def lacking(file: str, text: str) -> str:
+def _lacking(file: str, text: str) -> str:
+    from matplotlib import font_manager
+
     try:
         font = font_manager.get_font(file)
     except (OSError, RuntimeError):  # removed since matplotlib listed it

@@ -2,27 +2,36 @@
 
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
+from functools import cache
 from itertools import groupby
 from pathlib import Path
+from threading import get_ident
 
 import av
 import numpy as np
 from av.video.reformatter import ColorRange
 
 from linecut.analysis.options import Progress
-from linecut.edit import Edit, PictureEvent, PlacedLine
+from linecut.edit import Crop, Edit, PictureEvent, PlacedLine
 from linecut.errors import LinecutError
 from linecut.exports import ExportOptions
-from linecut.media.frames import FrameReader
+from linecut.media.frames import Frame, FrameReader
 from linecut.media.renders import TAG
+from linecut.render.cards import draw_card
 from linecut.render.cropping import CroppingDisplay
 from linecut.render.mixer import mix
+from linecut.render.painters import Painters
+from linecut.render.shots import frame_of
 from linecut.timecode import SECOND
 from linecut.timelines.layout import crop_at, visible
 from linecut.timelines.names import one_line
 
-# The look-ahead, which this preset leaves out, makes a still scene several times smaller at no cost in time.
-X264 = {"preset": "superfast", "crf": "22", "rc-lookahead": "10", "mbtree": "1"}
+# The fastest preset, with the few tools put back that save many bits for little time.
+X264 = {
+    "preset": "ultrafast",
+    "crf": "22",
+    "x264-params": "cabac=1:deblock=1:8x8dct=1:aq-mode=1:subme=1:rc-lookahead=10:mbtree=1",
+}
 AAC_BITS = 192_000
 BT709 = 1  # as numbered by ITU-T H.273
 CODING = {"colorspace": BT709, "color_primaries": BT709, "color_trc": BT709, "color_range": ColorRange.MPEG}
@@ -85,29 +94,29 @@ def _encode(
 
 
 def _pictures(edit: Edit, size: Size, lut: Path | None) -> Iterator[av.VideoFrame]:
-    display, position = CroppingDisplay(*size, lut=lut), 0
-    for event in visible(edit):
-        yield from _gap(edit, position, event.record_in, size)
-        yield from _shot(event, edit.format.rate, display)
-        position = event.record_out
+    display_of = cache(lambda thread: CroppingDisplay(*size, lut=lut))  # its filters hold one frame at a time
+
+    def show(frame: Frame, crop: Crop | None) -> av.VideoFrame:
+        return display_of(get_ident()).yuv(frame, crop)
+
+    position = 0
+    with Painters() as painters:
+        for event in visible(edit):
+            yield from _gap(edit, position, event.record_in, size)
+            yield from painters.paint(show, _shot(event, edit.format.rate))
+            position = event.record_out
     yield from _gap(edit, position, edit.length, size)
 
 
-def _shot(event: PictureEvent, rate: Fraction, display: CroppingDisplay) -> Iterator[av.VideoFrame]:
+def _shot(event: PictureEvent, rate: Fraction) -> Iterator[tuple[Frame, Crop | None]]:
     with FrameReader(event.media, threads=0) as reader:
-        assert event.media.picture
-        # Looking just under half a frame ahead picks the nearest of the file's frames, not the one before.
-        ahead = Fraction(49, 100) / max(rate, event.media.picture.rate)
         for index in range(event.length):
-            frame = reader.frame_at(event.source_in + index / rate + ahead)
-            yield display.yuv(frame, crop_at(event.crop, index))
+            yield frame_of(event, index, rate, reader), crop_at(event.crop, index)
 
 
 def _gap(edit: Edit, start: int, end: int, size: Size) -> Iterator[av.VideoFrame]:
     if start == end:
         return
-    from linecut.render.cards import draw_card  # fonts are slow to load, and most cuts have no gap
-
     lines = [placed for placed in edit.lines if placed.record_in < end and placed.record_out > start]
 
     def line_at(frame: int) -> PlacedLine | None:

@@ -1,13 +1,13 @@
 """All the rushes side by side, with the one on air outlined."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from contextlib import ExitStack
 from math import ceil
 from pathlib import Path
 
 import av
 import numpy as np
-from PIL import Image, ImageDraw, ImageFont, ImageOps
+from PIL import Image, ImageDraw, ImageOps
 
 from linecut.edit import Crop
 from linecut.errors import LinecutError
@@ -16,8 +16,9 @@ from linecut.files import replacing
 from linecut.media.display import Display
 from linecut.media.frames import FrameReader
 from linecut.render.cropping import cut_out
-from linecut.render.fonts import families_for, font_file, lacking
+from linecut.render.fonts import font_for
 from linecut.render.movie import as_video, write_movie
+from linecut.render.painters import Painters
 from linecut.wide.director import Direction, Director
 from linecut.wide.recording import Recording, Reel, source_seconds
 
@@ -68,9 +69,7 @@ class MultiView:
         self.tile = (max(1, width - 4), max(1, height - 4))
         self.corners = [(left + at % columns * width + 2, top + at // columns * height + 2) for at in range(count)]
         self._names = [rush.name(director.stage) for rush in director.rushes]
-        letters = "".join(self._names)
-        file = min(map(font_file, families_for(letters)), key=lambda file: len(lacking(file, letters)))
-        self._font = ImageFont.truetype(file, max(8, min(22, self.tile[0] // 22)))
+        self._font = font_for("".join(self._names), max(8, min(22, self.tile[0] // 22)))
 
     def draw(self, pictures: Mapping[int, np.ndarray], frame: int, on_air: int | None) -> np.ndarray:
         """`pictures` has the whole RGB picture of each camera that is rolling. A rush that is unusable is dimmed."""
@@ -116,9 +115,9 @@ def export_multiview(
         raise LinecutError(f"Cannot write {path}: a multi-view's name must end in .mp4.")
     check_output(path, keep=[media.path for media in recording.media])
 
-    def frames(pictures: Pictures) -> Iterator[av.VideoFrame]:
-        for frame in range(recording.length):
-            yield as_video(view.draw(pictures.at(frame), frame, director.rushes.index(direction.shot_at(frame).rush)))
+    def draw(pictures: Mapping[int, np.ndarray], frame: int) -> av.VideoFrame:
+        return as_video(view.draw(pictures, frame, director.rushes.index(direction.shot_at(frame).rush)))
 
-    with replacing(path) as scratch, Pictures(recording, lut=lut) as pictures:
-        write_movie(direction.edit, frames(pictures), scratch, view.size, progress)
+    with replacing(path) as scratch, Pictures(recording, lut=lut) as pictures, Painters() as painters:
+        frames = painters.paint(draw, ((pictures.at(frame), frame) for frame in range(recording.length)))
+        write_movie(direction.edit, frames, scratch, view.size, progress)
