@@ -64,22 +64,22 @@ class Coverage:
 
 
 def coverage_of(scene: Scene) -> Coverage:
-    cells, by_line = defaultdict(list), defaultdict(list)
+    by_line = defaultdict(list)
     for reading in scene.readings:
-        cells[reading.take.id, reading.camera, reading.line].append(reading)
         by_line[reading.line].append(reading)
-    with_lines = {key[:2] for key in cells}
+    with_lines = {(reading.take.id, reading.camera) for reading in scene.readings}
     every = [Column(take, camera) for take in scene.takes for camera in (*take.cameras, None)]
     columns = tuple(each for each in every if (each.take.id, each.camera) in with_lines)
     idle = [each for each in every if (each.take.id, each.camera) not in with_lines]
-    rows = tuple(
-        Row(
-            line,
-            tuple(tuple(cells.get((each.take.id, each.camera, index), ())) for each in columns),
-            shortfall_of(line, by_line[index]),
-        )
-        for index, line in enumerate(scene.lines)
-    )
+    places = {(each.take.id, each.camera): place for place, each in enumerate(columns)}
+
+    def row(line: Line, readings: Sequence[Reading]) -> Row:
+        cells: list[tuple[Reading, ...]] = [()] * len(columns)
+        for reading in readings:
+            cells[places[reading.take.id, reading.camera]] += (reading,)
+        return Row(line, tuple(cells), shortfall_of(line, readings))
+
+    rows = tuple(row(line, by_line[index]) for index, line in enumerate(scene.lines))
     cutaways = tuple(each for each in idle if each.camera)
     return Coverage(scene, columns, rows, cutaways, tuple(each.take for each in idle if not each.take.cameras))
 
