@@ -90,6 +90,7 @@ class Trial:
         self.runs = []  # the workers of a main process that was killed alone run on beside the next run
         self.seconds = {}
 
+        self._forget()
         self.seconds["analysis"] = self._timed("choose", *self.job, "--pin", f"1={self.take}")
         self.seconds["saving"] = self._timed(*self._saving())
         self.whole = []
