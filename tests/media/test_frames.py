@@ -7,6 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from linecut.errors import LinecutError
+from linecut.media import frames
+from linecut.media.container import decode
 from linecut.media.display import Display
 from linecut.media.frames import FrameReader
 from linecut.media.probe import probe
@@ -36,8 +38,8 @@ def clip(request, tmp_path_factory):
     return probe(write_video(path, 120 / RATE, rate=RATE, **FORMATS[request.param]))
 
 
-def numbers(frames):
-    return [picture_number(frame.rgb()) for frame in frames]
+def numbers(shown):
+    return [picture_number(frame.rgb()) for frame in shown]
 
 
 def test_facts(clip):
@@ -45,24 +47,32 @@ def test_facts(clip):
 
 
 @settings(max_examples=12)
-@given(st.lists(st.tuples(st.integers(0, 239), st.integers(1, 30), st.booleans()), min_size=1, max_size=5))
+@given(st.lists(st.tuples(st.integers(0, 239), st.integers(1, 30)), min_size=1, max_size=5))
 def test_any_order_of_ranges_gives_the_frames_shown(clip, ranges):
     with FrameReader(clip) as reader:
-        for halves, length, sparse in ranges:
+        for halves, length in ranges:
             first = halves // 2
-            found = numbers(reader.frames(halves / RATE / 2, (first + length) / RATE, sparse=sparse))
-            if sparse:
-                assert found == sorted(set(found)) and first - 5 <= found[0] <= first
-            else:
-                assert found == list(range(first, min(first + length, 120)))
+            found = numbers(reader.frames(halves / RATE / 2, (first + length) / RATE))
+            assert found == list(range(first, min(first + length, 120)))
 
 
-def test_key_frames_cover_the_file_at_about_the_spacing(clip):
-    with FrameReader(clip, draft=True) as reader:
-        frames = list(reader.key_frames(Fraction(1)))
-    assert numbers(frames) == [round(frame.time * RATE) for frame in frames]
-    gaps = np.diff([*numbers(frames), 120])
-    assert frames[0].time == 0 and gaps[:-1].min() >= 18 and gaps.max() <= 45
+@settings(max_examples=25)
+@given(st.dictionaries(st.integers(0, 239), st.booleans(), min_size=1, max_size=20), st.booleans())
+def test_any_of_the_promised_times_gives_the_frame_shown(clip, asked, in_order):
+    with FrameReader(clip) as reader:
+        reader.only(halves / RATE / 2 for halves in asked)
+        for halves in filter(asked.get, sorted(asked) if in_order else asked):
+            assert numbers([reader.frame_at(halves / RATE / 2)]) == [halves // 2]
+
+
+def test_promised_key_frames_cost_one_packet_each(tmp_path, monkeypatch):
+    media = probe(write_video(tmp_path / "a.mov", 120 / RATE, rate=RATE, options={"g": "24", "sc_threshold": "0"}))
+    fed = []
+    monkeypatch.setattr(frames, "decode", lambda stream, packet: fed.append(packet) or decode(stream, packet))
+    with FrameReader(media) as reader:
+        reader.only(reader.key_times)
+        assert numbers(map(reader.frame_at, reader.key_times)) == [0, 24, 48, 72, 96]
+    assert sum(packet is not None for packet in fed) == 5
 
 
 def test_real_files_give_all_their_frames(shared):

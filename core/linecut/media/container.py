@@ -18,13 +18,15 @@ _FORMATS = "mov,mxf,mpegts,mpeg,matroska,avi,dv,flv,asf,ogg,wav,w64,aiff,caf,fla
 HEADERLESS_VIDEO = ("mpeg", "mpegts")
 
 
-def open_container(path: Path) -> InputContainer:
+def open_container(path: Path, *, probed: bool = False) -> InputContainer:
+    """For a file already `probed`, FFmpeg is kept from decoding a frame just to learn its format."""
     # FFmpeg searches 16-bit WAV sound for a hidden codec, which costs thirty times as much as opening it.
     probing = {"max_probe_packets": "1"} if path.suffix.lower() in (".wav", ".bwf") else {}
     try:
         return av.open(
             f"file:{path}",
             container_options={"format_whitelist": _FORMATS, "protocol_whitelist": "file", **probing},
+            options={"skip_frame": "all"} if probed else {},
             metadata_errors="replace",
         )
     except (FileNotFoundError, PermissionError, IsADirectoryError) as error:

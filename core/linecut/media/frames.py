@@ -1,12 +1,12 @@
 """A file's picture, decoding as little as each question needs."""
 
 import math
-from bisect import bisect_right
-from collections.abc import Iterator
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
-from itertools import dropwhile, islice, pairwise
+from itertools import dropwhile
 from typing import Self
 
 import av
@@ -73,8 +73,10 @@ class FrameReader:
         self._upcoming: Iterator[Frame] = iter(())
         self._shown: Frame | None = None
         self._next: Frame | None = None
-        self._sparse = False
         self._needed_from = Fraction(0)
+        self._wanted: list[Fraction] | None = None
+        self._stopped_at: Fraction | None = None  # where the decoder was drained, short of the file's end
+        self._fresh = True  # nothing has been read since the file was opened
 
     def __enter__(self) -> Self:
         return self
@@ -87,7 +89,7 @@ class FrameReader:
     @cached_property
     def key_times(self) -> tuple[Fraction, ...]:
         """When the frames that decode on their own are shown, in order. The first may be before zero."""
-        with open_container(self._path) as container:
+        with open_container(self._path, probed=True) as container:
             stream = container.streams[self._stream.index]
             entries = stream.index_entries
             if 0 < stream.frames <= len(entries):
@@ -106,37 +108,17 @@ class FrameReader:
         times = (stamp * self._tick - self._zero for stamp in sorted(stamps))
         return tuple(time for time in times if time < self._duration) or (Fraction(0),)
 
-    def key_frames(self, spacing: Fraction) -> Iterator[Frame]:
-        """The cheapest frames about `spacing` seconds apart, over the whole file.
+    def only(self, times: Iterable[Fraction]) -> None:
+        """Promise to call only `frame_at`, at some of these times. Other frames are decoded only if those need them."""
+        self._wanted = sorted(times)
 
-        Where key frames are more than 2.5 times as far apart, frames between them are decoded too.
-        """
-        chosen = [Fraction(0)]
-        for time in self.key_times:
-            if time - chosen[-1] >= spacing * Fraction(9, 10):
-                chosen.append(time)
-        last = Fraction(-1)
-        for time, following in pairwise([*chosen, self._duration]):
-            steps = round((following - time) / spacing) if following - time > spacing * Fraction(5, 2) else 1
-            for step in range(steps):
-                moment = time + (following - time) * step / steps
-                frame = self._lone_key_frame(time) if steps == 1 and time else None
-                frame = frame or next(self.frames(moment, following, sparse=True), None)
-                if frame and frame.time > last:
-                    last = frame.time
-                    yield frame
-
-    def frames(self, start: Fraction, end: Fraction, *, sparse: bool = False) -> Iterator[Frame]:
-        """Every frame shown from `start` until `end`, beginning with the one on screen at `start`.
-
-        `sparse` leaves out the frames that no other depends on: most of them in some files, none in others.
-        """
+    def frames(self, start: Fraction, end: Fraction) -> Iterator[Frame]:
+        """Every frame shown from `start` until `end`, beginning with the one on screen at `start`."""
         start, end = max(Fraction(start), Fraction(0)), min(Fraction(end), self._duration)
         if start >= end:
             return
-        must_seek = (self._sparse and not sparse) or self._seeking_is_cheaper(start)
-        self._sparse, self._needed_from = sparse, start
-        if must_seek:
+        self._needed_from = start
+        if self._seeking_is_cheaper(start):
             self._go_to(start)
         while self._next and (self._shown is None or self._next.time <= start + self._slack):
             self._step()
@@ -153,7 +135,7 @@ class FrameReader:
         raise LinecutError(f"{self._path} is damaged: its picture cannot be decoded.")
 
     def _open(self) -> None:
-        self._container = open_container(self._path)
+        self._container = open_container(self._path, probed=True)
         stream = picture_stream(self._container)
         if stream is None or not stream.codec_context:
             self._container.close()
@@ -175,15 +157,18 @@ class FrameReader:
     def _seeking_is_cheaper(self, start: Fraction) -> bool:
         if self._shown is None or start + self._slack < self._shown.time:
             return True
+        if self._stopped_at is not None and start >= self._stopped_at:
+            return True
         return (self._key_before(start) - self._shown.time) * self._picture.rate > _SEEK_COST
 
     def _go_to(self, start: Fraction) -> None:
         key, margin = min(self._key_before(start), start + self._slack), Fraction(0)
         while True:
             from_top = key - margin < self.key_times[0]
-            if from_top:
+            if from_top and not self._fresh:
                 self._container.close()
                 self._open()
+            self._fresh, self._stopped_at = False, None
             if from_top or seek(self._container, self._stream, (self._zero + key - margin) * self._speed):
                 self._upcoming = self._decode(self._packets_from_key(), key - margin)
                 self._shown, self._next = None, next(self._upcoming, None)
@@ -206,21 +191,36 @@ class FrameReader:
             time += interval
 
     def _decoded_frames(self, source: Iterator[av.Packet]) -> Iterator[av.VideoFrame]:
+        covered: Fraction | None = None  # every frame shown before this has gone to the decoder, or is about to
         for packet in source:
-            passed = (
-                not self._picture.variable_rate
-                and packet.pts is not None
-                and packet.pts * self._tick - self._zero < self._needed_from - 2 / self._picture.rate
-            )
-            self._stream.codec_context.skip_frame = "NONREF" if self._sparse or passed else "DEFAULT"
+            needed = True
+            if packet.pts is not None:
+                start = packet.pts * self._tick - self._zero - self._slack
+                end = start + 1 / self._picture.rate
+                if covered is None or end > covered + 3 / self._picture.rate / 4:  # neither a B-frame nor a field
+                    if covered is not None and self._is_done(covered, start):
+                        self._stopped_at = covered
+                        break
+                    covered = end
+                needed = self._is_needed(start, end)
+            self._stream.codec_context.skip_frame = "DEFAULT" if needed else "NONREF"
             yield from decode(self._stream, packet)
+        # Draining gives up the last frames at once. Otherwise the decoder would want several more packets first.
         yield from decode(self._stream, None)
 
-    def _lone_key_frame(self, time: Fraction) -> Frame | None:
-        """Decode one packet and drain the decoder, which would otherwise want several more before it answered."""
-        self._shown, self._next, self._sparse, self._needed_from = None, None, False, Fraction(0)
-        if not seek(self._container, self._stream, (self._zero + time) * self._speed):
-            return None
-        fields = 2 if self._picture.interlaced else 1
-        frame = next(self._decode(islice(self._packets_from_key(), fields), time), None)
-        return frame if frame and frame.time >= 0 and abs(frame.time - time) * self._picture.rate < 4 else None
+    def _is_needed(self, start: Fraction, end: Fraction) -> bool:
+        """Whether a frame that is shown over this time may be asked for."""
+        if self._picture.variable_rate:  # it may be held for longer
+            end += 2 / self._picture.rate
+            if self._wanted is None:
+                return True
+        if end < self._needed_from - 1 / self._picture.rate:
+            return False
+        return self._wanted is None or bisect_left(self._wanted, start) < bisect_left(self._wanted, end)
+
+    def _is_done(self, covered: Fraction, upcoming: Fraction) -> bool:
+        """Whether every wanted frame from `covered` on can be had from a key frame at `upcoming` or later."""
+        if self._wanted is None or covered <= self._needed_from:
+            return False
+        index = bisect_left(self._wanted, covered)
+        return index == len(self._wanted) or self._key_before(self._wanted[index]) >= upcoming

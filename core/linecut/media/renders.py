@@ -12,7 +12,7 @@ def is_render(path: Path) -> bool:
     if path.suffix.lower() != ".mp4" or not path.is_file():
         return False
     try:
-        with open_container(path) as container:
+        with open_container(path, probed=True) as container:
             return container.metadata.get("comment") == TAG
     except LinecutError:
         return False

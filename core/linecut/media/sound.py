@@ -34,7 +34,7 @@ class SoundReader:
     def __init__(self, media: Media) -> None:
         self._media = media
         self._path = media.proxy if media.raw and media.proxy else media.path
-        self._container = open_container(self._path)
+        self._container = open_container(self._path, probed=True)
         self._zero = time_zero(self._container)
         self._untouched = True
 
@@ -92,7 +92,7 @@ class SoundReader:
         if found is None:
             if not self._untouched:  # only a fresh start trims a codec's priming in every format
                 self._container.close()
-                self._container = open_container(self._path)
+                self._container = open_container(self._path, probed=True)
             self._untouched = False
             found = packets(self._container, [self._container.streams[index] for index in indices])
         yield from ((packet.stream.index, packet) for packet in found)

@@ -26,6 +26,7 @@ class Follower:
     rows: list[tuple[float, list[float], float, np.ndarray, float]] = field(default_factory=list)
     appearances: list[dict[str, np.ndarray]] = field(default_factory=list)
     usual: dict[str, np.ndarray] = field(default_factory=dict)
+    pooled: int = 0  # appearances in `usual`
 
     def note(self, time: float, image: np.ndarray, head: Head, soft: float = np.nan) -> None:
         self.head, self.time = head, time
@@ -37,10 +38,12 @@ class Follower:
         views = sorted([*self.appearances, parts], key=lambda view: np.hypot(*view["angles"]) // 10)
         self.appearances = views[:MOST_APPEARANCES]
         views = self.appearances[: max(3, len(self.rows) // 8)]
-        self.usual = {
-            name: np.median([view[name] for view in views if name in view], axis=0)
-            for name in sorted(set().union(*views))
-        }
+        if len(views) > self.pooled or any(view is parts for view in views):
+            self.pooled = len(views)
+            self.usual = {
+                name: np.median([view[name] for view in views if name in view], axis=0)
+                for name in sorted(set().union(*views))
+            }
 
     def continued_by(self, head: Head, missing: float) -> float:
         """Log odds from place alone. `missing` is how long this face had been lost at the last glance."""

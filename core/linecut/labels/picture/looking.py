@@ -1,9 +1,10 @@
 """The model work for one camera file: glances to find and place faces, and bursts to watch their lips."""
 
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
+from itertools import zip_longest
 
 import cv2
 import numpy as np
@@ -13,7 +14,7 @@ from linecut.labels.picture.finding import find_heads, is_new, tiles, whole
 from linecut.labels.picture.following import Followers
 from linecut.labels.picture.heads import Head
 from linecut.labels.picture.images import grey, scaled
-from linecut.labels.picture.planning import BURST_SECONDS, BURST_STEP, plan
+from linecut.labels.picture.planning import plan
 from linecut.labels.picture.quality import camera_motion, shake, softness
 from linecut.labels.picture.seen import Seen
 from linecut.labels.picture.shoulders import has_shoulder
@@ -22,7 +23,7 @@ from linecut.timecode import Span
 
 FEWEST_LINES, FACE_PIXELS = 360, 90  # frames are converted only as large as their smallest face needs
 THUMBNAIL_LINES = 144
-SETTLED_SPACING = 1.5  # seconds
+SETTLED_SPACING = 3.1  # seconds, at most
 MOST_FACES = 16  # followed at once; in a crowd, the largest
 
 
@@ -78,12 +79,22 @@ class _Watch:
             every /= 4
         return self.lines >= sweep.fewest_lines and every < np.inf and time - self.swept.get(sweep, -np.inf) >= every
 
-    def needs_glance(self, time: float) -> bool:
-        """While everyone keeps their place, every other glance will do."""
-        return time - self.time > (SETTLED_SPACING if self.settled else 0)
+    def can_wait_until(self, time: Fraction) -> bool:
+        """While everyone keeps their place, fewer glances will do."""
+        return self.settled and time - self.time <= SETTLED_SPACING
 
-    def glance(self, frame: Frame) -> None:
-        """Find every face."""
+    def glance(self, frame: Frame, skipped: Iterable[Frame] = ()) -> None:
+        """Find every face. If someone has come, gone or moved, go back over the `skipped` frames to learn when."""
+        swept = dict(self.swept)
+        image, heads = self._search(frame)
+        if not self._are_in_place(heads) and (earlier := list(skipped)):
+            self.swept = swept
+            for each in (*earlier, frame):
+                self.glance(each)
+        else:
+            self._note(float(frame.time), image, heads)
+
+    def _search(self, frame: Frame) -> tuple[np.ndarray, list[Head]]:
         time, image = float(frame.time), self._image(frame)
         heads = find_heads(image, [whole(self.aspect)], ())
         for old in [each.head for each in self.followers.recent[:MOST_FACES]]:
@@ -96,15 +107,17 @@ class _Watch:
                 lines = min(self.lines, round(300 / sweep.side))
                 image = image if len(image) >= lines else frame.rgb(lines)
                 heads = find_heads(image, tiles(self.aspect, sweep.side), heads)
-        self.settled = (
-            bool(self.past)
-            and len(heads) == len(self.heads)
-            and all(
-                any(head.distance(old) + abs(np.log(head.height / old.height)) < 0.2 for old in self.heads)
-                for head in heads
-            )
+        return image, sorted(heads, key=lambda head: -head.height)[:MOST_FACES]
+
+    def _are_in_place(self, heads: Sequence[Head]) -> bool:
+        return len(heads) == len(self.heads) and all(
+            any(head.distance(old) + abs(np.log(head.height / old.height)) < 0.2 for old in self.heads)
+            for head in heads
         )
-        self.time, self.heads = time, sorted(heads, key=lambda head: -head.height)[:MOST_FACES]
+
+    def _note(self, time: float, image: np.ndarray, heads: list[Head]) -> None:
+        self.settled = bool(self.past) and self._are_in_place(heads)
+        self.time, self.heads = time, heads
         thumbnail = self._follow_camera(image)
         self.followers.meet(time, image, self.heads, self.camera)
         self.past.append((thumbnail, self.camera, self.heads))
@@ -116,15 +129,36 @@ class _Watch:
         """Follow the faces of a glance, and the camera, through the frames that come after it."""
         times, path = [self.time], [self.camera]
         for frame in frames:
-            if frame.time - times[-1] > 0.8 * BURST_STEP:
-                self.time, image = float(frame.time), self._image(frame)
-                self._follow_camera(image)
-                self.followers.follow(self.time, image, self.camera)
-                times.append(self.time)
-                path.append(self.camera)
-                if len(times) >= 3 and self.time - times[0] > BURST_SECONDS - BURST_STEP / 2:
-                    break
+            self.time, image = float(frame.time), self._image(frame)
+            self._follow_camera(image)
+            self.followers.follow(self.time, image, self.camera)
+            times.append(self.time)
+            path.append(self.camera)
         self.bursts.append((times[0], times[-1], shake(np.array(times), np.array(path))))
+
+
+def _follow_plan(watch: _Watch, reader: FrameReader, runs: Sequence[Sequence[Fraction]]) -> None:
+    def new_frames(times: Iterable[Fraction]) -> Iterator[Frame]:
+        """A held or damaged picture gives one frame for several times."""
+        last = watch.time
+        for time in times:
+            frame = next(reader.frames(time, time + 1), None)
+            if frame and float(frame.time) > last:
+                last = float(frame.time)
+                yield frame
+
+    reader.only(time for run in runs for time in run)
+    skipped: list[Fraction] = []
+    for run, following in zip_longest(runs, runs[1:]):
+        if len(run) == 1 and following and watch.can_wait_until(following[0]):
+            skipped += run
+            continue
+        frames = new_frames(run)
+        if frame := next(frames, None):
+            watch.glance(frame, new_frames(time for time in skipped if time < frame.time))
+            if len(run) > 1:
+                watch.burst(frames)
+        skipped = []
 
 
 def look(media: Media, speech: Sequence[Span]) -> Seen:
@@ -136,16 +170,7 @@ def look(media: Media, speech: Sequence[Span]) -> Seen:
         width, height = media.picture.display_size
         watch = _Watch(width / height, height)
         wanted = plan([max(float(time), 0) for time in reader.key_times], float(media.duration), speech)
-        starts = set(wanted.bursts.tolist())
-        for moment in np.union1d(wanted.glances, wanted.bursts).tolist():
-            if moment not in starts and not watch.needs_glance(moment):
-                continue
-            start = Fraction(moment) + 1 / media.picture.rate / 4
-            frames = (frame for frame in reader.frames(start, media.duration, sparse=True) if frame.time > watch.time)
-            if frame := next(frames, None):
-                watch.glance(frame)
-                if moment in starts:
-                    watch.burst(frames)
+        _follow_plan(watch, reader, wanted.runs(media.picture.rate))
     # In all but the shortest files, a face seen once and never again is a trick of the light.
     fewest = 2 if len(watch.glances) > 3 else 1
     tracks = tuple(each.track() for each in watch.followers.everyone if len(each.rows) >= fewest)

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 
 import numpy as np
 
@@ -11,7 +12,7 @@ from linecut.timecode import SECOND, Span
 GLANCE_SPACING = 0.9  # seconds, at least
 LONGEST_BLINDNESS = 2.5  # where key frames are further apart, frames between them are decoded too
 BURST_SECONDS, BURST_STEP = 0.32, 0.08  # a syllable or two, and the time between its frames
-SPEECH_SPACING, PAUSE_SPACING, SILENCE_SPACING = 4.0, 15.0, 6.0  # seconds of the file for each burst
+SPEECH_SPACING, PAUSE_SPACING, SILENCE_SPACING = 5.0, 20.0, 6.0  # seconds of the file for each burst
 FEWEST_IN_SPEECH, FEWEST_IN_PAUSES = 8, 3  # so that a short file gives evidence too
 MOUTH_MARGIN = 0.15  # lips part before a phrase and close after it
 
@@ -20,6 +21,13 @@ MOUTH_MARGIN = 0.15  # lips part before a phrase and close after it
 class Plan:
     glances: np.ndarray
     bursts: np.ndarray  # when each starts
+    burst_frames: int
+
+    def runs(self, rate: Fraction) -> list[list[Fraction]]:
+        """In order, a time inside the frame of each glance, and times inside the frames of each burst."""
+        counts = dict.fromkeys(self.glances.tolist(), 1) | dict.fromkeys(self.bursts.tolist(), self.burst_frames)
+        step = max(1, round(BURST_STEP * rate)) / rate
+        return [[Fraction(at) + 1 / rate / 4 + n * step for n in range(count)] for at, count in sorted(counts.items())]
 
 
 def _glances(keys: np.ndarray, duration: float) -> np.ndarray:
@@ -86,4 +94,5 @@ def plan(key_times: Sequence[float], duration: float, speech: Sequence[Span]) ->
     cheap = np.union1d(keys, glances)
     starts = bursts(phrases, int(duration / SPEECH_SPACING), FEWEST_IN_SPEECH)
     starts += bursts(pauses, int(duration / (PAUSE_SPACING if phrases else SILENCE_SPACING)), FEWEST_IN_PAUSES)
-    return Plan(glances, np.sort(starts))
+    plenty = len(starts) > FEWEST_IN_SPEECH + FEWEST_IN_PAUSES + 1  # then each can be a frame shorter
+    return Plan(glances, np.sort(starts), round(BURST_SECONDS / BURST_STEP) + (not plenty))
