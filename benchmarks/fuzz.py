@@ -19,7 +19,7 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests"))
 
-from fuzzing import KINDS, Kind, is_accepted, trials
+from fuzzing import KINDS, SLOW_EXPORTS, Kind, is_accepted, trials
 
 MEMORY = 3 << 30
 SECONDS = 10  # of CPU, for one case
@@ -69,7 +69,9 @@ if __name__ == "__main__":
     parser.add_argument("--cases", type=int, default=2000)
     parser.add_argument("--first", type=int, default=0)
     parser.add_argument("--keep", type=Path, default=Path(tempfile.gettempdir(), "linecut-faults"))
+    parser.add_argument("--aaf", action="store_true", help="also export AAF, which is slow")
     given = parser.parse_args()
+    SLOW_EXPORTS += [".aaf"] * given.aaf
     faulthandler.enable()
     resource.setrlimit(resource.RLIMIT_AS, (MEMORY, MEMORY))
     signal.signal(signal.SIGPROF, give_up)

@@ -31,6 +31,7 @@ from linecut.media.luts import read_lut
 from linecut.media.probe import probe
 from linecut.rewriting import rewrite_of
 from linecut.roundtrip import footage_of
+from linecut.roundtrip.memory import Cuts
 from linecut.saved_cuts import cut_of, recall
 from linecut.script.selection import select_scenes
 from linecut.timelines.converting import read_with_files
@@ -42,6 +43,7 @@ from media_files import write_wav
 from scenes import random_scene
 from wide.stages import stage
 
+SLOW_EXPORTS = []  # the long run adds AAF
 STAGE_PLAY = "# ACT I\n\n**Anna** (aside): Is it *you*?\n\n[She turns.]\n\n**Ben**: It is.\n\n**Anna**: Come in.\n"
 FOUNTAIN = "Title: Buns\n\n.ROOF #2A#\n\n/* no */ [[note]]\n\n@McCoy ^\n~La la\n\n> END <\n"
 ALE = (
@@ -130,7 +132,7 @@ def read_timeline(path):
 
 
 def export_all(edit, folder, clips=()):
-    for suffix in (".otio", ".xml", ".edl", ".srt"):
+    for suffix in (".otio", ".xml", ".edl", ".srt", *SLOW_EXPORTS):
         with suppress(LinecutError):
             linecut.export(edit, folder / f"out{suffix}", linecut.ExportOptions(clips=clips))
 
@@ -184,10 +186,15 @@ def use_directing(saved, folder):
         linecut.Director(wide_shot(), setup.delivery).direct(setup.style, saved_pins(saved, wide_shot()))
 
 
+def unsealed(entry):
+    """Without the checksum, which stops damage but not a forger."""
+    return msgspec.msgpack.encode(entry, enc_hook=lambda each: each.item() if hasattr(each, "item") else str(each))
+
+
 def remembered_cut(path):
     linecut.remember(project_of(path.parent), default_cut())
     (made,) = path.parent.iterdir()
-    return made.replace(path).read_bytes()
+    return unsealed(Entry(made.replace(path), Cuts).load())
 
 
 def recut_by_memory(path):
@@ -202,6 +209,8 @@ def in_scene(data, random):
 
 
 def use_scenes(scenes, folder):
+    if not scenes:
+        raise LinecutError("It would be analysed again.")
     for each in scenes:
         linecut.export(linecut.Cutter(each).cut(linecut.load_style("default")), folder / "out.xml")
 
@@ -291,7 +300,7 @@ KINDS = (
     Kind("cuts/remembered", remembered_cut, mutations.in_msgpack, recut_by_memory, export_all),
     Kind(
         "cached-scene",
-        written(lambda path: Entry(path, Analysed).save(packed([scene()]))),
+        lambda path: unsealed(packed([scene()])),
         in_scene,
         lambda path: unpacked(Entry(path, Analysed).load()),
         use_scenes,

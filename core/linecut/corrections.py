@@ -2,10 +2,9 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from fractions import Fraction
 from typing import TypeVar
 
-from linecut.decisions import Anchor, Correction, Decisions, Finder, source_of
+from linecut.decisions import Anchor, Correction, Decisions, Finder, sample_at, source_of
 from linecut.labels.custom import with_custom_labels
 from linecut.labels.picture.sizes import fit_size_steps, shot_size
 from linecut.rewriting import omitted, with_rewrites, without_lines
@@ -132,7 +131,7 @@ def _showing(view: View, characters: Sequence[str]) -> View:
 
 def _performance_corrected(reading: Reading, target: Reading, correction: Correction, lines: dict[str, int]) -> Reading:
     start, end = (
-        old if seconds is None else source_of(target).take_sample(Fraction(seconds))
+        old if seconds is None else sample_at(source_of(target), seconds)
         for seconds, old in zip((correction.start, correction.end), reading.span, strict=True)
     )
     if start < end and (start, end) != reading.span:

@@ -7,17 +7,24 @@ from fractions import Fraction
 from typing import Any, Self
 
 from linecut.cutting.choices import Choices
+from linecut.errors import LinecutError
 from linecut.footage import Source, Take
-from linecut.scene import Reading, Scene
+from linecut.scene import SIZE_NAMES, Reading, Scene
 from linecut.script.ids import line_key
 from linecut.timecode import Span
 
 VERSION = 2
+_OUTSIDE = 600  # seconds
 
 
 def source_of(reading: Reading) -> Source:
     """The file that a reading is known by: its camera's or, for a wild line, its sound's."""
     return reading.camera or reading.take.microphones[0].source
+
+
+def sample_at(source: Source, seconds: float) -> int:
+    """For stored seconds in a file. They may lie just outside it, but a damaged project could put them days away."""
+    return source.take_sample(Fraction(min(max(seconds, -_OUTSIDE), source.media.duration + _OUTSIDE)))
 
 
 def _punched_on(source: Source) -> str | None:
@@ -57,7 +64,7 @@ class Anchor:
         return cls(source.media.fingerprint, start, end, _punched_on(source))
 
     def span(self, source: Source) -> Span:
-        return Span(source.take_sample(Fraction(self.start)), source.take_sample(Fraction(self.end)))
+        return Span(sample_at(source, self.start), sample_at(source, self.end))
 
     def find(self, readings: Iterable[Reading]) -> Reading | None:
         """The reading that is mostly there, if any."""
@@ -124,6 +131,10 @@ class Correction:
     size: int | None = None
     visible: tuple[str, ...] | None = None
     labels: Mapping[str, float] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        if self.size is not None and self.size not in SIZE_NAMES:
+            raise LinecutError(f"{self.size} is not a shot size.")
 
 
 @dataclass(frozen=True)

@@ -3,12 +3,14 @@
 import re
 import unicodedata
 from collections.abc import Container
+from functools import lru_cache
 
 from linecut.unicode import normalised
 
 LONGEST_CUE = 60
 LONGEST_HEADING = 400
 LONGEST_NAME = 2000  # what is marked as a heading or a cue is cut off here, since every line under it repeats it
+_REMEMBERED = 1 << 14  # rows; each layout asks the same of them
 
 # Interior and exterior, as screenwriters abbreviate them.
 _PLACES = (
@@ -89,7 +91,9 @@ def split_brackets(text: str) -> tuple[str, list[str]]:
     """The text outside brackets, and what each pair of brackets held."""
     asides: list[str] = []
     for _ in range(2):  # a direction may hold brackets of its own
-        asides += [squeeze(aside[1:-1]) for aside in _BRACKETED.findall(text)]
+        if not (found := _BRACKETED.findall(text)):
+            break
+        asides += [squeeze(aside[1:-1]) for aside in found]
         text = _BRACKETED.sub(" ", text)
     return squeeze(text), asides
 
@@ -137,6 +141,7 @@ def _is_slug(text: str) -> bool:
     return bool(_CASELESS_HEADING.match(text) or (text.isupper() and len(text) < 80 and _TIME_LAST.search(text)))
 
 
+@lru_cache(_REMEMBERED)
 def parse_heading(text: str) -> tuple[str, str | None] | None:
     """A screenplay's scene heading and the number printed beside it, or None for any other text."""
     text = squeeze(text)
@@ -159,6 +164,7 @@ def split_number(heading: str) -> tuple[str, str | None]:
     return re.sub(rf" {re.escape(number)}\.?$", "", heading[first.end() :]), number
 
 
+@lru_cache(_REMEMBERED)
 def looks_like_cue(text: str, *, longest: int = LONGEST_CUE) -> bool:
     """Whether a row could be a name above a speech: in capitals, or short and unpunctuated in a script with none."""
     if len(text) > longest + LONGEST_CUE or is_direction(text) or is_act_or_scene(text):

@@ -20,7 +20,7 @@ from linecut.files import MEGABYTE
 from linecut.limits import MOST_ROWS, MalformedError, at_most
 from linecut.script import layouts
 from linecut.script.conventions import visible
-from linecut.script.elements import Element
+from linecut.script.elements import Element, Kind
 from linecut.script.page import Cell, Row
 from linecut.script.pdf_runs import CHARACTER, Outcome
 
@@ -59,7 +59,19 @@ def read(path: Path) -> list[Element]:
             f"{path} holds no text, so it is probably a scan. "
             "Export a PDF from the application that it was written in, or run text recognition (OCR) on it."
         )
-    return layouts.parse(list(_rows(_without_margins(pages[1:] if _has_title_page(pages) else pages))))
+    elements = layouts.parse(list(_rows(_without_margins(pages[1:] if _has_title_page(pages) else pages))))
+    if not any(element.kind is Kind.CUE for element in elements) and _is_garbled(pages):
+        raise LinecutError(
+            f"{path} has fonts that do not say which letters they draw. "
+            "Use the file that it was made from, or run text recognition (OCR) on it."
+        )
+    return elements
+
+
+def _is_garbled(pages: list[_Page]) -> bool:
+    """Such a font gives the numbers of its glyphs, and the first of those are control codes."""
+    text = "".join(run.text for page in pages for line in page.lines for run in line)
+    return 50 * len(re.findall("[\x01-\x1f\x7f-\x9f]", text)) > len(text)
 
 
 def _extracted(path: Path) -> Outcome:
