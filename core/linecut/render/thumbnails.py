@@ -45,8 +45,10 @@ class Thumbnailer:
         display = CroppingDisplay(*SIZE, lut=self._lut)
         try:
             with FrameReader(media, draft=True) as reader:
-                for stretch in wanted:
-                    image = display.rgb(reader.frame_at(_cheap_moment(reader.key_times, stretch)), *crop)
+                moments = {stretch: _cheap_moment(reader.key_times, stretch) for stretch in wanted}
+                reader.only(moments.values())
+                for stretch, moment in moments.items():
+                    image = display.rgb(reader.frame_at(moment), *crop)
                     Image.fromarray(image).save(file := io.BytesIO(), "JPEG", quality=_JPEG_QUALITY, optimize=True)
                     jpegs[stretch] = file.getvalue()
         except LinecutError as error:
