@@ -8,6 +8,7 @@ from statistics import median_low
 from typing import Any
 
 import av
+from av.codec.hwaccel import HWAccel
 from av.container import InputContainer
 from av.stream import Discard, Disposition, Stream
 
@@ -18,7 +19,7 @@ _FORMATS = "mov,mxf,mpegts,mpeg,matroska,avi,dv,flv,asf,ogg,wav,w64,aiff,caf,fla
 HEADERLESS_VIDEO = ("mpeg", "mpegts")
 
 
-def open_container(path: Path, *, probed: bool = False) -> InputContainer:
+def open_container(path: Path, *, probed: bool = False, hwaccel: HWAccel | None = None) -> InputContainer:
     """For a file already `probed`, FFmpeg is kept from decoding a frame just to learn its format."""
     # FFmpeg searches 16-bit WAV sound for a hidden codec, which costs thirty times as much as opening it.
     probing = {"max_probe_packets": "1"} if path.suffix.lower() in (".wav", ".bwf") else {}
@@ -28,6 +29,7 @@ def open_container(path: Path, *, probed: bool = False) -> InputContainer:
             container_options={"format_whitelist": _FORMATS, "protocol_whitelist": "file", **probing},
             options={"skip_frame": "all"} if probed else {},
             metadata_errors="replace",
+            hwaccel=hwaccel,
         )
     except (FileNotFoundError, PermissionError, IsADirectoryError) as error:
         raise LinecutError(f"Cannot read {path}: {error.strerror}.") from error
