@@ -26,7 +26,7 @@ from linecut.footage import Slate
 from linecut.scene import Face
 from linecut.screenplay import Line
 from linecut.timecode import SECOND
-from scenes import CHATTER, FILM, Shoot, random_shoot, view_of
+from scenes import CHATTER, FILM, Shoot, false_start, random_shoot, view_of
 
 TEXT = "one two three four five six seven."
 SPEECH = (
@@ -132,6 +132,26 @@ def test_a_monologue_never_sits_on_one_shot():
     assert all(1 <= shot.length / FILM <= 15 for shot in shots(edit))
 
 
+@pytest.mark.parametrize(("heard", "longest"), [((22,), 10), ((5, 12), 10), ((6,), 15), ((2.9,), 26)])
+def test_a_listener_who_heard_only_part_of_a_monologue_still_breaks_it_up(heard, longest):
+    shoot = Shoot([f"RAY: {' '.join([SPEECH] * 7)}"])
+    shoot.cast.append("NORA")
+    [speech] = shoot.take("RAY", 5, pace=1)
+    parts = [
+        shoot.take("NORA", 5, order=[false_start(0)], pace=2 * each / speech.span.seconds, words=())[0]
+        for each in heard
+    ]
+    edit = cut(shoot)
+    assert_sound_and_lips_are_right(shoot.scene(), edit)
+    assert edit.lines[0].heard is speech and all(1.3 <= shot.length / FILM <= longest for shot in shots(edit))
+    looks = shots(edit)[1::2]
+    assert {look.media for look in looks} == {parts[-1].camera.media}
+    assert all(a.source_in + a.length / FILM <= b.source_in for a, b in pairwise(looks))
+    assert len(shots(cut(shoot, banned=pins(*parts)))) == 1
+    [whole] = shoot.take("NORA", 4)
+    assert {look.media for look in shots(cut(shoot))[1::2]} == {whole.camera.media}
+
+
 def test_an_off_screen_line_is_heard_from_the_speakers_own_setup():
     shoot = singles(f"RAY: {TEXT}", "NORA: No.", f"RAY: {TEXT}")
     edit = cut(shoot)
@@ -199,7 +219,7 @@ def test_a_pickup_cannot_listen_to_the_line_before_it():
     master = shoot.take(size=2)
     shoot.take("NORA", 5, order=[0, CHATTER, 1], slate=Slate(circled=True))
     played_through = shoot.take("NORA", 5)
-    edit = cut(shoot, pinned=pins(master[0]))
+    edit = cut(shoot, pinned=pins(master[0]), banned=pins(master[1]))
     assert edit.lines[1].seen is played_through[1] and roll(edit) < 0
 
 

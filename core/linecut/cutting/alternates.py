@@ -51,7 +51,7 @@ def _cutaways(
     grid: Candidates, beats: list[Beat], places: list[Frames], below: list[PictureEvent], tracks: Tracks
 ) -> list[PictureEvent]:
     """Each is offered once, over the lines that could most use one: those with no picture, then the longest."""
-    needy = sorted(beats, key=lambda beat: (beat.seen is not None, beat.speech.start - beat.speech.end))
+    needy = sorted(beats, key=lambda beat: (beat.seen is not None, -beat.speech.length))
     slots = ((track, beat) for track in count(max((each.track for each in below), default=0) + 1) for beat in needy)
     events = []
     for camera, (track, beat) in zip(cutaways(grid.scene), slots, strict=False):

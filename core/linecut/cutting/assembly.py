@@ -82,7 +82,7 @@ def _title(beat: Beat) -> str:
 
 def _marker(grid: Candidates, beat: Beat, verdict: Verdict, shot: Shot | None) -> Marker:
     if not beat.heard:
-        return Marker(beat.speech.start, f"Missing: {_title(beat)}", verdict.reason, "red", _length(beat))
+        return Marker(beat.speech.start, f"Missing: {_title(beat)}", verdict.reason, "red", beat.speech.length)
     note = verdict.reason
     if beat.heard is not verdict.chosen:
         note += f" Heard from {grid.describe(beat.heard)}."
@@ -92,13 +92,9 @@ def _marker(grid: Candidates, beat: Beat, verdict: Verdict, shot: Shot | None) -
     if beat.heard.doubts:
         note += f" Check: {'; '.join(beat.heard.doubts)}."
     if not shot:
-        return Marker(beat.speech.start, _title(beat), note, "red", _length(beat))
+        return Marker(beat.speech.start, _title(beat), note, "red", beat.speech.length)
     frame = min(max(beat.speech.start, shot.start), shot.end - 1)
     return Marker(frame, _title(beat), note, "yellow" if beat.heard.doubts or grid.last_resort(beat.heard) else "blue")
-
-
-def _length(beat: Beat) -> int:
-    return beat.speech.end - beat.speech.start
 
 
 def _reaction_marker(shot: Shot, beats: list[Beat], verdicts: list[Verdict]) -> Marker:

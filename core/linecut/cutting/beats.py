@@ -54,6 +54,10 @@ class Frames(NamedTuple):
     start: int
     end: int
 
+    @property
+    def length(self) -> int:
+        return self.end - self.start
+
     def moved(self, frames: int) -> "Frames":
         return Frames(self.start + frames, self.end + frames)
 
@@ -131,7 +135,7 @@ def make_beats(
             reach = anchor.within(_reach(grid, reading, chosen, runs_on[number], onward))
             beat.reach = reach.inside(anchor.within(extent(reading.camera)))
             beat.core, beat.speech = core.inside(beat.reach), speech.inside(beat.reach)
-        elif loan := borrower.borrow(number, round((core.end - core.start + 2) / rate * SECOND)):
+        elif loan := borrower.borrow(number, round((core.length + 2) / rate * SECOND)):
             beat.seen, beat.camera, room = loan
             clock = Clock.of(beat.camera, rate)
             beat.clock = clock.moved(round((core.start + core.end) / 2 - clock.frame((room.start + room.end) / 2)))

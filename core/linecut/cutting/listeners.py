@@ -4,7 +4,9 @@ import numpy as np
 
 from linecut.cutting.candidates import Candidates
 from linecut.cutting.choices import Choices
-from linecut.cutting.phrases import SHORTEST_SPEECH, reaction_windows
+from linecut.cutting.phrases import SHORTEST_LOOK, SHORTEST_SPEECH, reaction_windows
+
+ENOUGH = 0.4  # of a speech: more than all of its reactions together
 
 
 class Listeners:
@@ -17,17 +19,27 @@ class Listeners:
             self.shares[:, line] = _window_shares(grid, line)
         speaks = grid.filmed & grid.clips.speaker_visible & (grid.seconds >= SHORTEST_SPEECH) & grid.alone
         listens = grid.filmed & ~grid.may_show_speaker & grid.alone
-        needed = grid.seconds * self.shares[2, :, None]
+        needed = (grid.seconds * self.shares[2, :, None])[long, :, None]
+        needed = np.where(grid.partial[long, None], SHORTEST_LOOK, needed)
         # Long lines by speakers by listeners: the listener's shot has someone else in it, silent for long enough.
-        self.able = speaks[long, :, None] & listens[long, None, :] & (needed[long, :, None] <= grid.seconds[long, None])
+        self.able = speaks[long, :, None] & listens[long, None, :] & (needed <= grid.seconds[long, None])
 
     def offered(self, usable: np.ndarray, choices: Choices) -> np.ndarray:
-        """Those of `able` that may be used."""
-        return self.able & usable[self.long_lines, None, :]
+        """Those of `able` that may be used. Where none heard the whole speech, one that heard enough of it will do."""
+        grid, long = self._grid, self.long_lines
+        offered = self.able & usable[long, None, :]
+        parts = (grid.permitted(choices) & grid.partial & (grid.flaw == 0))[long]
+        lines, speakers = np.nonzero(~offered.any(2) & parts.any(1, keepdims=True))
+        seconds = grid.seconds[long]
+        heard = seconds[lines] * (self.able[lines, speakers] & parts[lines])
+        enough = np.minimum(heard.max(1), ENOUGH * seconds[lines, speakers])[:, None]
+        offered[lines, speakers] = (heard > 0) & (heard >= enough)
+        return offered
 
 
 def _window_shares(grid: Candidates, line: int) -> np.ndarray:
     long = np.flatnonzero(grid.seconds[line] >= SHORTEST_SPEECH)
+    long = long if grid.partial[line, long].all() else long[~grid.partial[line, long]]
     typical = grid.reading(line, long[np.argsort(grid.seconds[line, long])[len(long) // 2]])
     windows = np.array(reaction_windows(typical, grid.scene.lines[line].text)) - typical.start
     return np.array([windows[0, 0], windows[-1, 1], np.diff(windows).max()]) / (typical.end - typical.start)

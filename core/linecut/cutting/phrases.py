@@ -10,6 +10,7 @@ from linecut.timecode import SECOND
 STOPS = tuple(",.;:?!—…-。、，？！")
 SHORTEST_SPEECH = 3.8  # seconds that hold speaker, listener and speaker again
 SPEAKER_BETWEEN = 9.0  # seconds of speech for each reaction
+SHORTEST_LOOK, LONGEST_LOOK = 1.4, 3.2  # seconds on the listener
 
 
 def word_breaks(reading: Reading, text: str) -> list[tuple[int, float]]:
@@ -42,18 +43,23 @@ def nearest_break(breaks: list[tuple[int, float]], wanted: float, least: float, 
     return min(within)[1] if within else min(max(wanted, least), most)
 
 
-def reaction_windows(reading: Reading, text: str) -> list[tuple[float, float]]:
-    """When to watch the listener, on the reading's clock. None, if the speech is too short to leave and rejoin."""
+def reaction_windows(reading: Reading, text: str, listening: float = math.inf) -> list[tuple[float, float]]:
+    """When to watch the listener, on the reading's clock. None, if the speech is too short to leave and rejoin.
+
+    They are fewer and shorter if they must all come out of only `listening` seconds.
+    """
     seconds = reading.span.seconds
     if seconds < SHORTEST_SPEECH:
         return []
-    breaks, count = word_breaks(reading, text), math.ceil(seconds / SPEAKER_BETWEEN - 0.25)
+    breaks = word_breaks(reading, text)
+    count = max(int(min(math.ceil(seconds / SPEAKER_BETWEEN - 0.25), listening / SHORTEST_LOOK)), 1)
+    shortest, longest = SHORTEST_LOOK * SECOND, min(max(listening / count, SHORTEST_LOOK), LONGEST_LOOK) * SECOND
     part = (reading.end - reading.start) / count
     length = min(max(0.28 * part, 1.5 * SECOND), 2.4 * SECOND)
     windows = []
     for number in range(count):
         first, last = reading.start + number * part + 1.1 * SECOND, reading.start + (number + 1) * part - 1.1 * SECOND
-        away = nearest_break(breaks, (first + last - length) / 2, first, last - 1.4 * SECOND, 1.5 * SECOND)
-        latest = min(last, away + 3.2 * SECOND)
-        windows.append((away, nearest_break(breaks, away + length, away + 1.4 * SECOND, latest, 0.8 * SECOND)))
+        away = nearest_break(breaks, (first + last - length) / 2, first, last - shortest, 1.5 * SECOND)
+        latest = min(last, away + longest)
+        windows.append((away, nearest_break(breaks, away + length, away + shortest, latest, 0.8 * SECOND)))
     return windows

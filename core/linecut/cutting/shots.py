@@ -72,16 +72,20 @@ def _reactions(beat: Beat, rate: float) -> list[Shot]:
     listener, speaker = beat.listener, beat.seen
     if not listener or not listener.camera or not speaker:
         return []
-    shots = []
-    for away, back in reaction_windows(speaker, beat.line.text):
-        start, end = round(beat.clock.frame(away)), round(beat.clock.frame(back))
-        clock = beat.clock
-        if listener.take is not speaker.take or listener.start != speaker.start:
-            clock = Clock.of(listener.camera, rate)
-            listening = clock.within(listener.span).inside(clock.within(extent(listener.camera)))
-            end = min(end, start + listening.end - listening.start)
-            share = (start - beat.speech.start) / max(beat.speech.end - beat.speech.start - (end - start), 1)
-            clock = clock.moved(start - listening.start - int(share * (listening.end - listening.start - end + start)))
-        start, end = Frames(start, end).inside(clock.within(extent(listener.camera)))
-        shots.append(Shot(listener.camera, clock, start, end, beat))
+    windows = reaction_windows(speaker, beat.line.text, listener.span.seconds)
+    looks = [Frames(round(beat.clock.frame(away)), round(beat.clock.frame(back))) for away, back in windows]
+    filmed = extent(listener.camera)
+    if listener.take is speaker.take and listener.start == speaker.start:
+        return [Shot(listener.camera, beat.clock, *look.inside(beat.clock.within(filmed)), beat) for look in looks]
+
+    clock = Clock.of(listener.camera, rate)
+    listening = clock.within(listener.span).inside(clock.within(filmed))
+    lengths = [min(look.length, listening.length // len(looks)) for look in looks]
+    shots, unused = [], listening.start
+    for number, (look, length) in enumerate(zip(looks, lengths, strict=True)):
+        share = (look.start - beat.speech.start) / max(beat.speech.length - length, 1)
+        wanted = listening.start + int(share * (listening.length - length))
+        first = min(max(wanted, unused), listening.end - sum(lengths[number:]))  # so that no frame is seen twice
+        shots.append(Shot(listener.camera, clock.moved(look.start - first), look.start, look.start + length, beat))
+        unused = first + length
     return shots

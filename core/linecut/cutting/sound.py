@@ -114,8 +114,8 @@ def _join(a: Piece, b: Piece, length: int, shortest: int, straight: bool) -> Non
         quiet = Frames(1, 0)
     clear = quiet.inside(Frames(a.core.end, b.core.start))
     if quiet.end > quiet.start:
-        within = clear if clear.end - clear.start >= min(shortest, quiet.end - quiet.start) else quiet
-        length = min(length if within is clear else shortest, within.end - within.start)
+        within = clear if clear.length >= min(shortest, quiet.length) else quiet
+        length = min(length if within is clear else shortest, within.length)
         on_the_cut = (straight or incoming.line.action) and not incoming.same_shot
         middle = incoming.cut if on_the_cut else (a.speech.end + b.speech.start) // 2
         b.part.start = min(max(middle - length // 2, within.start), within.end - length)
@@ -157,10 +157,10 @@ class RoomTone:
                     break
         for number in range(LONGEST_TONE_LOOP if stretches else 0):
             microphone, clock, frames = stretches[number % len(stretches)]
-            until = min(end, start + frames.end - frames.start)
+            until = min(end, start + frames.length)
             if until < end:
                 until = min(until, end - max(fade_out, 1))
-            spare = (frames.end - frames.start - (until - start)) // 2
+            spare = (frames.length - (until - start)) // 2
             part = Part(microphone, clock.moved(start - frames.start - spare), start, until, min(level - own, 12))
             part.fade_in, part.fade_out = fade_in, fade_out if until == end else overlap
             yield part
@@ -175,4 +175,4 @@ class RoomTone:
         # Keep further from the speech before, whose last word dies away slowly, than from the speech after.
         spans = tuple(Span(start + min(SUNK + GUARD, (end - start) // 2), end - GUARD // 3) for start, end in spans)
         quiet = [clock.within(span).inside(recorded) for span in spans]
-        return [(microphone, clock, frames) for frames in quiet if frames.end - frames.start > 3 * overlap]
+        return [(microphone, clock, frames) for frames in quiet if frames.length > 3 * overlap]

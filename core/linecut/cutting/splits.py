@@ -77,7 +77,7 @@ class Splitter:
     def _rolls(self, a: Beat, b: Beat, began: int, least_roll: float, most_unseen: float) -> dict[str, Frames]:
         """The frames on which a J and an L could fall, ends included."""
         least, most = self._frames(least_roll), self._frames(MOST_ROLL)
-        long_a, long_b = (beat.speech.end - beat.speech.start for beat in (a, b))
+        long_a, long_b = (beat.speech.length for beat in (a, b))
         into_b = min(most, int(most_unseen * long_b))
         lands = long_a >= self._frames(LONG_SPEECH) and not a.listener and self._split_share(1) >= 0.5
         unseen = 0 if a.listener else max(began - a.speech.start, 0)
@@ -95,7 +95,7 @@ class Splitter:
 
     def _by_appeal(self, a: Beat, b: Beat) -> list[Kind]:
         pause = (b.speech.start - a.speech.end) / self.rate
-        long_a, long_b = ((beat.speech.end - beat.speech.start) / self.rate for beat in (a, b))
+        long_a, long_b = (beat.speech.length / self.rate for beat in (a, b))
         hot_a, hot_b = (bool(beat.heard and (beat.heard.intensity or 0) > INTENSE) for beat in (a, b))
         ending = a.line.text.rstrip("\"'”’ ")
         asks, breaks_off = ending.endswith(("?", "？")), ending.endswith(("-", "—", "–"))
