@@ -37,7 +37,7 @@ class Thumbnailer:
 
     def thumbnails(self, media: Media, stretches: Iterable[Stretch], crop: tuple[Crop, ...] = ()) -> Thumbnails:
         """A still from within each stretch. A file that cannot be read costs only its own."""
-        entry = self._cache.entry(Thumbnails, _VERSION, media.fingerprint, media.picture, media.proxy, self._look, crop)
+        entry = self._cache.entry(Thumbnails, _VERSION, media.content, media.picture, media.proxy, self._look, crop)
         jpegs = (entry.load() or Thumbnails({})).jpegs
         wanted = sorted(set(stretches) - jpegs.keys())
         if not wanted:
