@@ -3,6 +3,7 @@
 It goes by looking again and again, because network shares send no events, and no event says that a copy is whole.
 """
 
+import os
 import time
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -23,6 +24,7 @@ _CUT_SHORT = "it ends sooner than its header says"
 class _File:
     stamp: Stamp
     since: float  # when it was first seen like this
+    age: float  # seconds for which it had been so by then
     doubt: str = GROWING
 
 
@@ -36,18 +38,19 @@ class Arrivals:
         present = {}
         for path in paths:
             if stamp := stamp_of(path):
-                if path not in self._files or self._files[path].stamp != stamp:
-                    self._files[path] = _File(stamp, now)
+                if path not in self._files:
+                    self._files[path] = _File(stamp, now, max(0, time.time() - max(stamp[1:3]) / 1e9))
+                elif self._files[path].stamp != stamp:  # whatever a share's own clock says
+                    self._files[path] = _File(stamp, now, 0)
                 present[path] = self._files[path]
 
         unprobed = []
         for path, file in present.items():
             if file.doubt and now - file.since >= self._settle:
-                size, modified, changed, _ = file.stamp
-                if max(now - file.since, time.time() - max(modified, changed) / 1e9) > STALL_SECONDS:
+                if now - file.since + file.age > STALL_SECONDS:
                     file.doubt = ""
                 elif file.doubt != _CUT_SHORT:
-                    file.doubt = _unwritten(path, size)
+                    file.doubt = _unwritten(path)
                     unprobed += [] if file.doubt else [path]
         for path in self._cut_short(unprobed):
             present[path].doubt = _CUT_SHORT
@@ -60,11 +63,14 @@ class Arrivals:
         return [each.path for each in media if any("is cut short" in note for note in each.notes)]
 
 
-def _unwritten(path: Path, size: int) -> str:
+def _unwritten(path: Path) -> str:
     """Some copiers claim the whole size first, and some shares show no change until the file is closed."""
-    tail = min(size, max(size // 16, MEGABYTE // 16), 4 * MEGABYTE)
+    if not path.is_file():  # a pipe would never open
+        return ""
     try:
         with path.open("rb") as file:
+            size = file.seek(0, os.SEEK_END)
+            tail = min(size, max(size // 16, MEGABYTE // 16), 4 * MEGABYTE)
             file.seek(size - tail)
             return "" if file.read(tail).strip(b"\0") else "its end is not written yet"
     except OSError as error:

@@ -31,6 +31,7 @@ class Watcher:
                 if inputs := self._due():
                     tidy(self._job.project.cache.folder)
                     self._plan(done=self._outputs.update(inputs))
+                    self._log.state("faults")
                 else:
                     rest = max(rest, min(_REST * (time.process_time() - began), self._settle, _LONGEST_REST))
             except Exception as error:  # nobody may be there to start it again
