@@ -8,6 +8,7 @@ import zipfile
 import zlib
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from awkward import (
@@ -33,6 +34,8 @@ from awkward import (
     zoom,
 )
 from linecut import LinecutError
+from linecut.media.bwf import _read_ixml
+from media_files import write_wav
 
 LAUGHS = '<!DOCTYPE a [<!ENTITY e0 "ha">' + each(12, lambda n: f'<!ENTITY e{n + 1} "{f"&e{n};" * 10}">') + "]>"
 A_FILE = FILE.format("")
@@ -188,3 +191,12 @@ def test_a_heap_of_accents_or_an_endless_heading_changes_no_speech(tmp_path):
     script = read(write(tmp_path, "a.fountain", f".{'A' * 9000}\n\nZ{heap}algo waits.\n\n{SPEECH}"))
     assert [line.text for line in script.scenes[0].lines] == ["Hello there.", "Go away."]
     assert len(script.scenes[0].heading) == 2000
+
+
+def test_a_wav_that_ends_in_blank_space_is_not_walked_to_its_end(tmp_path):
+    path = write_wav(tmp_path / "a.wav", np.zeros(4800), SCENE="4")
+    size = 1 << 30
+    with path.open("r+b") as file:
+        file.write(b"RIFF" + (size - 8).to_bytes(4, "little"))
+        file.truncate(size)
+    assert _read_ixml(path) == ({}, {})

@@ -1,5 +1,6 @@
 """What a sound recorder wrote into a Broadcast WAV: its iXML chunk, and the older notes in bext."""
 
+import io
 import re
 import struct
 from collections.abc import Mapping
@@ -10,10 +11,26 @@ from pathlib import Path
 from lxml.etree import LxmlError
 from wavinfo import WavInfoReader
 
+from linecut.files import MEGABYTE
 from linecut.footage import Media
+from linecut.limits import at_most
 from linecut.media.rates import nearest_standard
 from linecut.media.slates import slate_from_fields
 from linecut.timecode import DROP_FRAME_RATES, Timecode
+
+MOST_READS, METADATA_LIMIT_MB = 100_000, 16
+
+
+class _Rationed(io.BufferedReader):
+    """wavinfo reads a chunk of any size, and takes every eight bytes of a blank file for another chunk."""
+
+    _reads = _bytes = 0
+
+    def read(self, size: int | None = -1) -> bytes:
+        self._reads, self._bytes = self._reads + 1, self._bytes + (size if size is not None and size >= 0 else 1 << 32)
+        at_most(self._reads, MOST_READS, "chunks")
+        at_most(self._bytes / MEGABYTE, METADATA_LIMIT_MB, "MB of metadata")
+        return super().read(size)
 
 
 def with_recorder_facts(media: Media, tags: Mapping[str, str]) -> Media:
@@ -47,7 +64,8 @@ def is_cut_short(path: Path) -> bool:
 def _read_ixml(path: Path) -> tuple[dict[str, str], dict[int, str]]:
     """The fields of the take, and the track names by channel."""
     try:
-        ixml = WavInfoReader(path, bext_encoding="latin_1").ixml
+        with _Rationed(io.FileIO(path)) as file:
+            ixml = WavInfoReader(file, bext_encoding="latin_1").ixml
         if ixml is None:
             return {}, {}
         fields = {
