@@ -74,7 +74,7 @@ class Linker:
 
         def start(pair: "Pair") -> Future[Compared]:
             heard = [each.clearest.media for each in pair[:2] if each.clearest]
-            entry = self._cache.entry(Compared, _VERSION, *(each.id for each in pair[:2]), round(pair[2], 2))
+            entry = self._cache.entry(Compared, pair[0].id, pair[1].id, *map(_key, heard), round(pair[2], 2))
             return self._workers.submit(Task(pairs[pair], sound_files(heard), entry=entry))
 
         def outcome(job: Future[Compared]) -> Compared:
