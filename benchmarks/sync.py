@@ -7,7 +7,7 @@ telling takes apart. The cameras have AAC sound and a token picture.
 """
 
 import argparse
-import time
+import os
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -69,11 +69,11 @@ def main() -> None:
     with TemporaryDirectory() as scratch:
         folder = Path(scratch, "shoot")
         folder.mkdir()
-        leads, seconds = shoot(folder, lines, options), []
-        for _ in ("cold", "warm"):
-            began = time.process_time()
-            takes = gather_takes([folder], Cache(Path(scratch, "cache"))).takes
-            seconds.append(time.process_time() - began)
+        leads, files, seconds = shoot(folder, lines, options), sorted(folder.iterdir()), []
+        for given in (files[1:], files, files):
+            began = sum(os.times()[:4])  # the workers' too, once they have ended
+            takes = gather_takes(given, Cache(Path(scratch, "cache"))).takes
+            seconds.append(sum(os.times()[:4]) - began)
 
     errors, wrong, footage = [], 0, 0.0
     for take in takes:
@@ -89,7 +89,8 @@ def main() -> None:
             errors.append(max(abs(float(each) * RATE - leads[int(number)]) for each in apart))
     print(
         f"{len(errors)} of {options.takes} joined, {wrong} wrongly; worst error {max(errors, default=0):.1f} samples; "
-        f"{footage:.0f} s of sound in {seconds[0]:.1f} s of CPU, and {seconds[1] * 1000:.0f} ms again"
+        f"{footage:.0f} s of sound in {seconds[0]:.1f} s of CPU, {seconds[1]:.1f} s for the last file, "
+        f"and {seconds[2]:.2f} s again"
     )
 
 

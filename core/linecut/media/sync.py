@@ -9,7 +9,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from linecut.cache import Entry
+from linecut.cache import Entry, digest
 from linecut.footage import Media
 from linecut.media.envelopes import Resemblances, alike_throughout, outline, resemblances
 from linecut.media.recordings import Link, Links, Recording, timecode_overlaps
@@ -88,10 +88,11 @@ def find_links(
 
 def _likely_pairs(outlines: dict[str, np.ndarray], entry: Entry[Resemblances]) -> list[tuple[str, str, float]]:
     known = entry.load() or Resemblances()
-    found = resemblances(outlines, known)
-    if outlines.keys() - known.names:  # a few files of a known shoot must not displace it
+    ids = {id + digest(each): id for id, each in outlines.items()}  # a file may change and keep its id
+    found = resemblances({name: outlines[id] for name, id in ids.items()}, known)
+    if ids.keys() - known.names:  # a few files of a known shoot must not displace it
         entry.save(found)
-    return found.likely()
+    return [(ids[first], ids[second], at) for first, second, at in found.likely()]
 
 
 def _compare(first: Recording, second: Recording, outlines: Sequence[np.ndarray], offset: float) -> Compared:

@@ -1,0 +1,60 @@
+import numpy as np
+import pytest
+
+from linecut.media import envelopes, waveforms
+from linecut.media.envelopes import Resemblances, likeness_by_lag, outline, resemblances
+from linecut.media.listening import listen
+from linecut.media.probe import probe
+from linecut.media.recordings import Track
+from media_files import RATE, across_the_room, babble, write_wav
+
+
+@pytest.fixture(scope="module")
+def outlines():
+    """Cameras and their recorders, of lengths that need several sizes of transform."""
+    rng, found = np.random.default_rng(0), {}
+    for take, frames in enumerate((200, 300, 500, 900, 900, 2500)):
+        levels = rng.normal(-30, 8, (6, frames))
+        found[f"T{take}"] = outline(levels)
+        found[f"A{take}"] = outline(levels[:, 10 * take :] + rng.normal(0, 3, (6, frames - 10 * take)))
+    return found
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_files_that_come_one_by_one_pair_as_if_they_had_come_together(outlines, seed):
+    names, known = np.random.default_rng(seed).permutation(list(outlines)).tolist(), Resemblances()
+    for count in range(1, len(names) + 1):
+        known = resemblances({name: outlines[name] for name in names[:count]}, known)
+    assert known.likely() == resemblances(outlines, Resemblances()).likely()
+    assert known.likely() == [(f"A{take}", f"T{take}", 10 * take / 31.25) for take in range(6)]
+    del names[names.index("T2")]
+    assert len(resemblances({name: outlines[name] for name in names}, known).likely()) == 5
+
+
+@pytest.mark.parametrize("new", ["A0", "T3", "T5"])
+def test_a_new_file_costs_only_its_own_pairs(outlines, monkeypatch, new):
+    known = resemblances({name: each for name, each in outlines.items() if name != new}, Resemblances())
+    pairs, irfft = [], envelopes.irfft
+    monkeypatch.setattr(envelopes, "irfft", lambda rows, size: pairs.append(len(rows)) or irfft(rows, size))
+    resemblances(outlines, known)
+    assert sum(pairs) == len(outlines) - 1
+
+
+def test_likeness_peaks_at_the_true_lag_up_to_either_edge(outlines):
+    whole = outlines["T1"]
+    for part in (slice(0, 31), slice(269, 300)):
+        likeness, _ = likeness_by_lag(whole, whole, part, 0, 10)
+        assert (len(likeness), likeness.argmax(), likeness.max()) == (21, 10, pytest.approx(1, abs=1e-4))
+
+
+def test_another_take_is_refuted_from_a_few_windows(tmp_path, monkeypatch):
+    tracks, outlines, lines = [], [], [babble(3, seed) for seed in range(8)]
+    for take, late in enumerate((0, 0.2)):
+        sound = np.concatenate([*lines[:4], np.zeros(int((0.5 + late) * RATE)), *lines[4:]])
+        write_wav(tmp_path / f"{take}.wav", across_the_room(sound, take) if take else sound)
+        media = probe(tmp_path / f"{take}.wav")
+        survey, heard = listen(media)
+        tracks.append(Track(media, 0, survey.channels[0]))
+        outlines.append(outline(heard.levels[0]))
+    monkeypatch.setattr(waveforms, "_match", lambda *_: pytest.fail("Every window was read."))
+    assert waveforms.match_waveforms(tracks, outlines, 0.0) == "different"
