@@ -11,6 +11,7 @@ import click
 from linecut.cutting.choices import Choices
 from linecut.cutting.names import angle_name, go_name
 from linecut.errors import LinecutError
+from linecut_app.bundling import bundled
 
 if TYPE_CHECKING:
     from linecut.footage import Take
@@ -80,11 +81,11 @@ def _find_take(scenes: Sequence["Scene"], name: str) -> "Take":
 class Wishes:
     """The choosing options, as typed."""
 
-    pin: tuple[str, ...]
-    ban: tuple[str, ...]
-    exclude: tuple[str, ...]
-    pause: tuple[str, ...]
-    split: tuple[str, ...]
+    pin: tuple[str, ...] = ()
+    ban: tuple[str, ...] = ()
+    exclude: tuple[str, ...] = ()
+    pause: tuple[str, ...] = ()
+    split: tuple[str, ...] = ()
 
     def over(self, choices: Choices, scene: "Scene", scenes: Sequence["Scene"]) -> Choices:
         """The scene's choices with these wishes on top."""
@@ -122,25 +123,20 @@ def _seconds_by_line(options: Sequence[str], scene: "Scene", scenes: Sequence["S
     return found
 
 
-def choosing_options(command: Callable[..., Any]) -> Callable[..., Any]:
-    """Add --pin, --ban, --exclude, --pause and --split, and pass them on as one `wishes` argument."""
-
-    @click.option("--pin", multiple=True, metavar="LINE=TAKE", help="Use this reading.")
-    @click.option("--ban", multiple=True, metavar="LINE=TAKE", help="Never use this reading.")
-    @click.option("--exclude", multiple=True, metavar="TAKE", help="Use nothing of this take.")
-    @click.option("--pause", multiple=True, metavar="LINE=SECONDS", help="The silence before this line.")
-    @click.option(
+choosing_options = bundled(
+    "wishes",
+    Wishes,
+    click.option("--pin", multiple=True, metavar="LINE=TAKE", help="Use this reading."),
+    click.option("--ban", multiple=True, metavar="LINE=TAKE", help="Never use this reading."),
+    click.option("--exclude", multiple=True, metavar="TAKE", help="Use nothing of this take."),
+    click.option("--pause", multiple=True, metavar="LINE=SECONDS", help="The silence before this line."),
+    click.option(
         "--split",
         multiple=True,
         metavar="LINE=SECONDS",
         help="Cut the picture this far into the line (J) or, if negative, into the line before (L).",
-    )
-    @wraps(command)
-    def with_wishes(**given: Any) -> Any:
-        wishes = Wishes(*(given.pop(name) for name in ("pin", "ban", "exclude", "pause", "split")))
-        return command(wishes=wishes, **given)
-
-    return with_wishes
+    ),
+)
 
 
 def style_options(command: Callable[..., Any]) -> Callable[..., Any]:

@@ -8,12 +8,17 @@ import pytest
 from cuts import DEFAULT, PAPER, styled
 from linecut.cutting.choices import Choices
 from linecut.cutting.cutter import Cutter
-from linecut.cutting.learn import chosen_readings, learn_style
+from linecut.cutting.learn import learn_style
+from linecut.cutting.reading_back import find_lines
 from linecut.errors import LinecutError
 from linecut.exports import export
 from linecut.footage import Media
 from linecut.timelines.reading import read_timeline
 from scenes import random_scene, random_shoot
+
+
+def chosen_readings(scene, timeline):
+    return tuple(found and found.seen for found in find_lines(scene, timeline))
 
 
 def seen(edit):
@@ -47,7 +52,7 @@ def test_renamed_files_are_found_by_timecode():
     renamed = stripped(edit, lambda event: replace(event, media=replace(event.media, path=Path("AX"), fingerprint="")))
     assert chosen_readings(scene, renamed) == seen(edit)
     with pytest.raises(LinecutError, match="holds no line of this scene"):
-        chosen_readings(random_scene(2), renamed)
+        learn_style([(random_scene(2), renamed)])
 
 
 def test_a_timeline_without_sound_or_some_lines_is_read():

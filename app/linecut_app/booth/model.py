@@ -14,9 +14,9 @@ from linecut.wide.options import Delivery
 from linecut.wide.pins import Pin, saved_pins, with_pins
 from linecut.wide.rushes import Rush
 from linecut.wide.styles import DirectingStyle
-from linecut_app import directing
+from linecut_app.directing import typed
+from linecut_app.directing.sending import send_to
 from linecut_app.panel.models.running import Runner
-from linecut_app.sending import send_to
 
 
 @dataclass(frozen=True)
@@ -69,7 +69,7 @@ class Booth:
         """Each as it is typed on the command line."""
 
         def save() -> None:
-            castings = directing.castings(self._state.director.stage, names, merges, ignored, included)
+            castings = typed.castings(self._state.director.stage, names, merges, ignored, included)
             decide(self._project, lambda saved: saved.with_casting(*castings))
 
         self._change(save, restage=True)

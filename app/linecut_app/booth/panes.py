@@ -9,7 +9,7 @@ from qtpy.QtWidgets import QComboBox, QGridLayout, QListWidget, QTreeWidget, QTr
 from linecut.wide.pins import Pin
 from linecut.wide.styles import STYLES, DirectingStyle, weight_range
 from linecut_app.booth.model import Booth, State
-from linecut_app.directing import clock
+from linecut_app.directing.typed import clock
 from linecut_app.panel.controls import Number, across, button, down, label, silently, spoken
 
 _NUMBER, _NAME = 0, 1

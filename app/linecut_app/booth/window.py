@@ -7,7 +7,7 @@ from typing import get_args
 
 from qtpy.QtCore import Qt, QTimer, Signal
 from qtpy.QtGui import QCloseEvent, QColor, QKeyEvent
-from qtpy.QtWidgets import QComboBox, QFileDialog, QSplitter, QWidget
+from qtpy.QtWidgets import QComboBox, QSplitter, QWidget
 
 from linecut.exports import Host
 from linecut.project import Project
@@ -18,11 +18,11 @@ from linecut.wide.rushes import Rush
 from linecut_app.booth.model import Booth, State
 from linecut_app.booth.monitors import Monitors
 from linecut_app.booth.panes import People, Pins, Weights
-from linecut_app.panel.application import application
+from linecut_app.panel.application import application, run_window
 from linecut_app.panel.controls import across, button, counted, down, label
+from linecut_app.panel.dialogs import ask_output
 from linecut_app.panel.models.running import Runner
 from linecut_app.panel.player.widget import Player
-from linecut_app.stopping import die_on_signals
 
 SIZES = (*ASPECTS.values(), (1280, 720), (960, 540), (640, 360), (3840, 2160))
 FOLLOW_MS = 100
@@ -37,22 +37,19 @@ class BoothWindow(QWidget):
     ) -> None:
         super().__init__()
         self.state: State | None = None
+        self._stem = f"{setup.media[0].stem} cut"
+        self._export_folder: Path | None = None
         self._posted.connect(lambda callback: callback(), Qt.ConnectionType.QueuedConnection)
         self._drawing, self.status = Runner(self._posted.emit), label("Opening…", wrap=True)
         self.booth = Booth(project, setup, Runner(self._posted.emit), self._show, self.status.setText, endpoint)
         self.player, self.monitors = player or Player(), Monitors(self._drawing)
         self.people, self.weights, self.pins = People(self.booth), Weights(self.booth), Pins(self.booth)
-        self._sizes, self.size_box = (
-            list(dict.fromkeys([(setup.delivery.width, setup.delivery.height), *SIZES])),
-            QComboBox(),
-        )
+        sizes = dict.fromkeys([(setup.delivery.width, setup.delivery.height), *SIZES])
+        deliveries = [replace(setup.delivery, width=width, height=height) for width, height in sizes]
+        self.size_box = QComboBox()
         self.size_box.setAccessibleName("Delivery size")
-        self.size_box.addItems([f"{width}×{height}" for width, height in self._sizes])
-        self.size_box.currentIndexChanged.connect(
-            lambda at: self.booth.set_delivery(
-                replace(setup.delivery, width=self._sizes[at][0], height=self._sizes[at][1])
-            )
-        )
+        self.size_box.addItems([f"{width}×{height}" for width, height in sizes])
+        self.size_box.currentIndexChanged.connect(lambda at: self.booth.set_delivery(deliveries[at]))
         self.monitors.chosen.connect(self._pin)
         self.monitors.exported.connect(self._export)
         self.pins.list.itemClicked.connect(self._go_to_pin)
@@ -107,20 +104,13 @@ class BoothWindow(QWidget):
             )
 
     def _export(self, rush: Rush | None = None) -> None:
-        kinds = "Resolve (*.otio);;Premiere (*.xml);;Movie (*.mp4);;Subtitles (*.srt)"
-        name, kind = QFileDialog.getSaveFileName(self, "Export this camera" if rush else "Export the cut", "", kinds)
-        if name:
-            path = Path(name)
-            typed = path if path.suffix else path.with_suffix(kind[kind.index("*") + 1 : -1])
-            if typed != path and typed.exists():
-                self.status.setText(f"{typed} exists already. Type its whole name to replace it.")
-            else:
-                self.booth.export(typed, rush)
+        title = "Export this camera" if rush else "Export the cut"
+        if path := ask_output(self, title, self._stem, ".otio", self._export_folder):
+            self._export_folder = path.parent
+            self.booth.export(path, rush)
 
 
 def run(project: Project, setup: Setup, endpoint: Endpoint | None = None) -> int:
     app = application()
     window = BoothWindow(project, setup, endpoint)
-    die_on_signals()
-    window.show()
-    return app.exec()
+    return run_window(app, window, window.status.setText)

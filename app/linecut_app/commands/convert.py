@@ -6,10 +6,11 @@ from pathlib import Path
 import click
 
 from linecut.errors import LinecutError
-from linecut.exports import ExportOptions, Host, check_output, export
+from linecut.exports import ExportOptions, Host, check_output
 from linecut_app.job import PATH
-from linecut_app.terminal import note, progress_bar
+from linecut_app.terminal import note
 from linecut_app.timeline_options import host_option, output_option, rate_option, size_option
+from linecut_app.writing import write
 
 
 @click.command()
@@ -45,6 +46,5 @@ def convert(
         raise LinecutError(f"{timeline} is at {float(edit.format.rate):.5g} fps, which --rate cannot change.")
     note(*edit.notes)
     for path in outputs:
-        with progress_bar("Rendering") as progress:
-            export(edit, path, ExportOptions(host, progress=progress, clips=clips, warn=note))
+        write(edit, path, ExportOptions(host, clips=clips))
         note(f"Wrote {path}")

@@ -7,13 +7,13 @@ import click
 
 from linecut.cutting.names import angle_name
 from linecut.edit import Edit, Event, PictureEvent
-from linecut.exports import export
 from linecut.scene import SIZE_NAMES
 from linecut.timelines.layout import sound_track_name
 from linecut_app.cut_options import Order, cut_options
 from linecut_app.job import Job, job_arguments
 from linecut_app.picking import style_options
-from linecut_app.terminal import json_option, note, print_json, print_table, progress_bar, shortened
+from linecut_app.terminal import json_option, note, print_json, print_table, shortened
+from linecut_app.writing import write
 
 if TYPE_CHECKING:
     from linecut.idioms.styles import Style
@@ -37,8 +37,7 @@ def cut(job: Job, style: "Style", order: Order, as_json: bool) -> None:
         order.check(job, scenes)
         remember(job.project, edit)  # first, so that no timeline is ever without it
     for path in order.outputs:
-        with progress_bar("Rendering") as progress:
-            export(edit, path, order.export_options(job, progress, warn=note))
+        write(edit, path, order.export_options(job))
         claim(job.project.cache, path)
     if as_json:
         print_json(_facts(edit))

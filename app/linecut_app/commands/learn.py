@@ -28,7 +28,7 @@ def learn(job: Job, timelines: tuple[Path, ...], output: Path | None, picture: P
     """Fit a style to your own cut of a scene."""
     if output and output.suffix.lower() != ".toml":
         raise linecut.LinecutError(f"Cannot write {output}: a style's name must end in .toml.")
-    from linecut.cutting.learn import chosen_readings
+    from linecut.cutting.reading_back import find_lines
     from linecut.roundtrip import footage_of
 
     scenes = job.scenes()
@@ -39,7 +39,7 @@ def learn(job: Job, timelines: tuple[Path, ...], output: Path | None, picture: P
         note(*timeline.notes)
         used = {event.media.fingerprint for event in timeline.picture}
         shown = [s for s in scenes if any(r.camera and r.camera.media.fingerprint in used for r in s.readings)]
-        cut = [(scene, timeline) for scene in shown if any(chosen_readings(scene, timeline))]
+        cut = [(scene, timeline) for scene in shown if any(find_lines(scene, timeline))]
         if not cut:
             raise linecut.LinecutError(f"{path} shows no line of the script from these takes.")
         examples += cut

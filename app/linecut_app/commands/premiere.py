@@ -8,6 +8,7 @@ import click
 import linecut
 from linecut.analysis.options import AnalysisOptions
 from linecut.media.options import TakeOptions
+from linecut_app.cut_options import Order
 from linecut_app.job import PATH, Job
 from linecut_app.picking import style_options
 from linecut_app.terminal import note
@@ -43,7 +44,6 @@ def cut(
     script: Path | None, path: Path | None, scene: str | None, project: Path | None, style: "Style", lines: range | None
 ) -> None:
     """Cut the bin that the panel sent, or re-cut its sequence, and have it imported."""
-    from linecut.roundtrip import footage_of
     from linecut_premiere import places, read_request, send
 
     request = read_request(path or places.exchange_folder() / places.REQUEST)
@@ -52,15 +52,6 @@ def cut(
     note(*request.notes)
     options = AnalysisOptions(scene, takes=TakeOptions(clips=request.clips))
     job = Job(script, request.media, linecut.Project(project), options, request.format)
-    scenes, decisions = job.scenes(), job.project.decisions()
-    choices = [decisions.choices(each) for each in scenes]
-    if request.timeline:
-        timeline = linecut.read_timeline(request.timeline, known=footage_of(scenes))
-        edit = linecut.recut(scenes, timeline, style, choices, lines, project=job.project)
-    else:
-        form = job.format_for(scenes)
-        edit = job.joined(
-            [linecut.Cutter(each, form).cut(style, own) for each, own in zip(scenes, choices, strict=True)]
-        )
+    edit = Order(changed=request.timeline, lines=lines).edit(job, job.scenes(), style)
     note(*edit.notes)
     note(*send(edit, request, job.project), f"Sent {edit.name} to Premiere.")

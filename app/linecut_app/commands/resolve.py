@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-import linecut
 import linecut_resolve
 from linecut.bins import BIN_SUFFIXES
 from linecut.errors import LinecutError
 from linecut.media.kinds import MEDIA_SUFFIXES
+from linecut_app.cut_options import Order
 from linecut_app.job import PATH, Job, job_arguments
 from linecut_app.picking import Wishes, choosing_options, style_options
 from linecut_app.terminal import json_option, note, print_json
@@ -102,16 +102,13 @@ def resolve(
         job = replace(job, options=options, format=footage.format)
     elif host and not job.format:
         job = replace(job, format=host.format())
-    scenes, decisions = job.scenes(), job.project.decisions()
-    choices = [wishes.over(decisions.choices(scene), scene, scenes) for scene in scenes]
-    known = roundtrip.footage_of(scenes)
-    timeline = host.timeline(known) if host and recut else changed and linecut.read_timeline(changed, known=known)
-    if timeline:
-        edit = roundtrip.recut(scenes, timeline, style, choices, lines, project=job.project, alternates=alternates or 0)
-    else:
-        form, offered = job.format_for(scenes), _ALTERNATES if alternates is None else alternates
-        cutters = zip((linecut.Cutter(scene, form) for scene in scenes), choices, strict=True)
-        edit = job.joined([cutter.cut(style, own, alternates=offered) for cutter, own in cutters])
+    if alternates is None:
+        alternates = 0 if recut or changed else _ALTERNATES
+    scenes = job.scenes()
+    timeline = host.timeline(roundtrip.footage_of(scenes)) if host and recut else None
+    edit = Order(wishes, changed=changed, lines=lines, alternates=alternates).edit(
+        job, scenes, style, timeline=timeline
+    )
     note(*edit.notes)
     roundtrip.remember(job.project, edit)
     delivery = linecut_resolve.deliver(edit, host, sized=bool(job.format and job.sized))

@@ -7,7 +7,8 @@ import click
 import linecut
 from linecut.errors import LinecutError
 from linecut_app.job import PATH, plugin_option
-from linecut_app.terminal import note, print_table, progress_bar
+from linecut_app.terminal import note, print_table
+from linecut_app.writing import write
 
 
 @click.command()
@@ -18,7 +19,6 @@ from linecut_app.terminal import note, print_table, progress_bar
 def saved(name: str | None, folder: Path | None, outputs: tuple[Path, ...]) -> None:
     """List the cuts of the scene last open in the panel, or write one: NAME, or the one being worked on."""
     from linecut.analysis.scenes import scene_title, scene_titled
-    from linecut.roundtrip import remember
     from linecut.saved_cuts import WORKING, recall, style_of
     from linecut_app.remembered import job_of
 
@@ -29,16 +29,15 @@ def saved(name: str | None, folder: Path | None, outputs: tuple[Path, ...]) -> N
     job = job_of(project, sources)
     scene = scene_titled(job.scenes(), sources.scene)
     cutter, cuts = linecut.Cutter(scene, job.format_for([scene])), decisions.cuts_of(scene)
+    edits = {
+        each: recall(cutter, decisions, each) for each in ([name or WORKING] if name or outputs else [WORKING, *cuts])
+    }
     for path in outputs:
-        edit = recall(cutter, decisions, name or WORKING)
-        with progress_bar("Rendering") as progress:
-            notes = linecut.export(edit, path, sources.export_options(progress))
-        remember(project, edit)
-        note(*notes, f"Wrote {path}")
-    rows = []
-    for each in [name or WORKING] if name or outputs else dict.fromkeys([WORKING, *cuts]):
-        edit = recall(cutter, decisions, each)
-        rows.append(
-            (each or "(being worked on)", style_of(cuts.get(each)).name, f"{float(edit.length / edit.format.rate):.1f}")
-        )
+        linecut.remember(project, edit := edits[name or WORKING])
+        write(edit, path, sources.export_options())
+        note(f"Wrote {path}")
+    rows = (
+        (each or "(being worked on)", style_of(cuts.get(each)).name, f"{float(edit.length / edit.format.rate):.1f}")
+        for each, edit in edits.items()
+    )
     print_table(scene_title(scene), ("Cut", "Style", "Seconds"), rows)

@@ -9,7 +9,7 @@ from types import TracebackType
 
 import qtpy
 from qtpy.QtCore import Qt, QTimer
-from qtpy.QtWidgets import QApplication
+from qtpy.QtWidgets import QApplication, QWidget
 
 from linecut.errors import LinecutError
 from linecut.project import Project
@@ -50,13 +50,16 @@ def collect_at_leisure(window: Window) -> None:
 def run(project: Project, begin: Callable[[Desk], object]) -> int:
     app, window = application(), Window(project)
     collect_at_leisure(window)
+    window.desk.session.attempt(begin, window.desk)
+    return run_window(app, window, window.desk.session.complain)
 
+
+def run_window(app: QApplication, window: QWidget, complain: Callable[[str], object]) -> int:
     def report(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
         traceback.print_exception(kind, error, trace)
-        window.desk.session.complain(sentence(error))
+        complain(sentence(error))
 
     sys.excepthook = report  # without which PyQt5 aborts
     die_on_signals()
-    window.desk.session.attempt(begin, window.desk)
     window.show()
     return app.exec()

@@ -19,10 +19,8 @@ from linecut.errors import LinecutError
 from linecut.idioms import paper
 from linecut.idioms.registry import all_idioms, find_idiom
 from linecut.idioms.styles import Style, WeightedIdiom, load_style
-from linecut.scene import Reading, Scene
+from linecut.scene import Scene
 from linecut.timecode import SECOND
-
-__all__ = ["Learnt", "chosen_readings", "every_idiom", "learn_style"]
 
 USUAL_TEMPO = np.array([0.5, 0.4])
 KEPT, ADDED = 0.97, 0.08  # the chances that a familiar style keeps an idiom, and that it gains one of the paper's
@@ -34,11 +32,6 @@ class Learnt:
     style: Style
     agreement: float  # the share of the editor's choices that the style makes again, on the same scenes
     matrices: tuple[Matrix, ...]  # of each of the editor's cuts, under every idiom
-
-
-def chosen_readings(scene: Scene, timeline: Edit) -> tuple[Reading | None, ...]:
-    """The reading that an editor's timeline shows for each line; None for a line that it leaves out."""
-    return tuple(found.seen if found else None for found in find_lines(scene, timeline))
 
 
 def every_idiom(*scenes: Scene) -> Style:
@@ -63,6 +56,11 @@ def learn_style(examples: Sequence[tuple[Scene, Edit]], name: str = "learnt") ->
         raise LinecutError("There is no timeline to learn from.")
     cutters = [Cutter(scene) for scene, _ in examples]
     cuts = [find_lines(scene, timeline) for scene, timeline in examples]
+    for (_, timeline), cut in zip(examples, cuts, strict=True):
+        if not any(cut):
+            raise LinecutError(
+                f"The timeline {timeline.name} holds no line of this scene, by file name or by timecode."
+            )
     lines = [found for cut in cuts for found in cut if found]
     split = sum(found.split for found in lines) > 0.1 * len(lines)
     dubbed = split or any(found.seen.take is not found.heard.take for found in lines)

@@ -8,7 +8,6 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from linecut.edit import Edit, Event, PictureEvent
-from linecut.errors import LinecutError
 from linecut.footage import Source, Take
 from linecut.scene import Reading, Scene
 from linecut.timecode import SECOND
@@ -69,10 +68,7 @@ def find_lines(scene: Scene, timeline: Edit) -> tuple[Found | None, ...]:
         by_line[reading.line].append(reading)
     for stretch in sound or shots:
         by_take[stretch.take.id].append(stretch)
-    found = tuple(_find(by_line[number], by_take, shots) for number in range(len(scene.lines)))
-    if not any(found):
-        raise LinecutError(f"The timeline {timeline.name} holds no line of this scene, by file name or by timecode.")
-    return found
+    return tuple(_find(by_line[number], by_take, shots) for number in range(len(scene.lines)))
 
 
 def framed_as(event: Event, sources: list[tuple[Take, Source]]) -> list[tuple[Take, Source]]:

@@ -2,13 +2,11 @@
 
 from bisect import bisect_left
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
 
 from linecut.cutting.reading_back import Found, find_lines, framed_as
 from linecut.edit import Edit, Event, SoundEvent
-from linecut.errors import LinecutError
 from linecut.footage import PunchIn
 from linecut.scene import Scene
 from linecut.timelines.layout import E, sound_track_name, trimmed, visible, without_crossfades
@@ -40,8 +38,7 @@ class Layered:
         self.found: dict[int, Found] = {}
         first = 0
         for scene in scenes:
-            with suppress(LinecutError):  # it holds nothing of this scene
-                self.found |= {line: each for line, each in enumerate(find_lines(scene, self.dialogue), first) if each}
+            self.found |= {line: each for line, each in enumerate(find_lines(scene, self.dialogue), first) if each}
             first += len(scene.lines)
 
     def is_spoken(self, event: Event) -> bool:

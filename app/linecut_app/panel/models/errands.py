@@ -25,10 +25,8 @@ _MERGING = "Send keeps your changes to the sequence and re-cuts the rest. The pl
 
 
 def export_file(project: Project, sources: Sources, path: Path, edit: Edit, tell: Tell) -> Outcome:
-    from linecut.roundtrip import remember
-
+    linecut.remember(project, edit)  # first, so that no timeline is ever without it
     notes = linecut.export(edit, path, sources.export_options(lambda done, total: tell(done / (total or 1))))
-    remember(project, edit)
     return f"Wrote {path}.", notes
 
 
@@ -42,10 +40,9 @@ def fetch_from_resolve(source: "Source", tell: Tell) -> Arrival:
 
 
 def send_to_resolve(project: Project, edit: Edit, tell: Tell) -> Outcome:
-    from linecut.roundtrip import remember
     from linecut_resolve import deliver
 
-    remember(project, edit)
+    linecut.remember(project, edit)
     delivery = deliver(edit)
     return delivery.said, delivery.notes
 

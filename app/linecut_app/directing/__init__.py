@@ -1,0 +1,1 @@
+"""What `linecut direct` and its window share."""
