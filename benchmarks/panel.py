@@ -28,6 +28,8 @@ from linecut.decisions import Anchor, Correction
 from linecut.project import Project, Sources
 from linecut_app.panel.application import application, collect_at_leisure
 from linecut_app.panel.models.analysis import snapshot
+from linecut_app.panel.models.choosing import Choosing
+from linecut_app.panel.models.correcting import Correcting
 from linecut_app.panel.window import Window
 
 SIZES = ((27, 15), (200, 60))
@@ -127,8 +129,12 @@ def measure(folder: Path, lines: int, takes: int) -> dict[str, float]:
             "slider to redrawn cut, worst": max(moves),
             "stall as the slider rests": explained,
             "longest stall while takes arrive": max(stalls),
-            "a pin, saved and redrawn": median(timed(lambda each=each: session.toggle_pin(each)) for each in others),
-            "a correction, saved and re-cut": timed(lambda: session.correct(Correction(Anchor.of(others[0]), size=4))),
+            "a pin, saved and redrawn": median(
+                timed(lambda each=each: Choosing(session).toggle_pin(each)) for each in others
+            ),
+            "a correction, saved and re-cut": timed(
+                lambda: Correcting(session).correct(Correction(Anchor.of(others[0]), size=4))
+            ),
         }
     return times | {"opening the analysed project": median(opening(folder) for _ in range(3))}
 

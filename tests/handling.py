@@ -7,6 +7,8 @@ from qtpy.QtGui import QDragEnterEvent, QDropEvent, QMouseEvent
 from qtpy.QtTest import QTest
 from qtpy.QtWidgets import QApplication
 
+from linecut_app.panel.grid.cells import pictures
+
 LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
 SHIFT, CTRL = Qt.KeyboardModifier.ShiftModifier, Qt.KeyboardModifier.ControlModifier
 
@@ -51,9 +53,12 @@ def drag(slider, *positions, release=True):
 
 def click(window, reading, modifier=PLAIN):
     grid = window.workspace.grid
-    grid.takes.scrollTo(grid.takes.model().index(*window.desk.session.sheet.places[reading.id]))
+    row, column = (sheet := window.desk.session.sheet).places[reading.id]
+    goes = [each.id for each in sheet.rows[row].cells[column]]
+    grid.takes.scrollTo(index := grid.takes.model().index(row, column))
+    picture = pictures(grid.takes.visualRect(index), len(goes))[goes.index(reading.id)]
     grid.takes.setFocus()
-    QTest.mouseClick(grid.takes.viewport(), LEFT, modifier, grid.place_of(reading))
+    QTest.mouseClick(grid.takes.viewport(), LEFT, modifier, picture.center().toPoint())
 
 
 def answer(text, speaker=None):

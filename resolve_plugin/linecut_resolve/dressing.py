@@ -65,7 +65,7 @@ def _colours(edit: Edit, placed: Placed) -> Iterator[Call]:
         source.media.path: reading.take.id
         for line in edit.lines
         for reading in filter(None, (line.seen, line.heard))
-        for source in (*reading.take.cameras, *(each.source for each in reading.take.microphones))
+        for source in reading.take.sources
     }
     takes = {event.media.path: str(event.media.path) for event in edit.picture} | takes
     numbers = {take: number for number, take in enumerate(dict.fromkeys(takes.values()))}

@@ -34,7 +34,8 @@ from linecut_resolve.pool import (
 )
 from linecut_resolve.settings import apply_format
 
-OTIO, XML, APPENDING = ROUTES = ("OTIO", "XML", "appending")
+OTIO, APPENDING = "OTIO", "appending"
+ROUTES = (OTIO, "XML", APPENDING)
 
 
 @dataclass(frozen=True)

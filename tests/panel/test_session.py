@@ -14,6 +14,9 @@ from linecut.footage import Slate
 from linecut.idioms.styles import load_style
 from linecut.saved_cuts import recall
 from linecut.scene import Word
+from linecut_app.panel.models.choosing import Choosing
+from linecut_app.panel.models.correcting import Correcting
+from linecut_app.panel.models.saving import Saving
 from linecut_app.panel.models.styling import Styling
 from panels import LINES, PlainDesk, reading, small_shoot, takes_in
 from scenes import CHATTER, Shoot, false_start, random_scene
@@ -33,7 +36,7 @@ def test_a_swap_changes_one_line_and_lasts_until_the_idioms_change(tmp_path):
     session = PlainDesk(tmp_path, random_scene(3, lines=12)).session
     first = list(session.chosen)
     for other in session.sheet.readings(5):
-        session.swap(other)
+        Choosing(session).swap(other)
         assert session.chosen == [*first[:5], other, *first[6:]]
     assert not session.choices.pinned
     Styling(session).set_setting("alpha", 0.7)
@@ -44,14 +47,14 @@ def test_a_swap_changes_one_line_and_lasts_until_the_idioms_change(tmp_path):
 
 def test_pins_bans_and_exclusions_give_way_to_the_latest(session):
     wide = reading(session.scene, "A001", 3)
-    session.toggle_ban(wide)
-    session.toggle_pin(wide)
+    Choosing(session).toggle_ban(wide)
+    Choosing(session).toggle_pin(wide)
     assert session.chosen[3] is wide
     assert not session.choices.banned
-    session.toggle_exclusion(wide.take)
+    Choosing(session).toggle_exclusion(wide.take)
     assert "A001" not in takes_in(session)
     with pytest.raises(LinecutError, match="A001 is excluded"):
-        session.swap(wide)
+        Choosing(session).swap(wide)
 
 
 def test_a_hold_takes_the_unbroken_run_of_a_take_with_a_reset(tmp_path):
@@ -59,19 +62,19 @@ def test_a_hold_takes_the_unbroken_run_of_a_take_with_a_reset(tmp_path):
     shoot.take("RAY", 5, order=[0, 1, 2, CHATTER, 1, false_start(2), CHATTER, 1, 2, 3])
     shoot.take("NORA", 5, order=[0, 1])
     session = PlainDesk(tmp_path, shoot.scene()).session
-    session.hold(reading(session.scene, "A004", 1), [1, 2, 3])
+    Choosing(session).hold(reading(session.scene, "A004", 1), [1, 2, 3])
     assert session.chosen[1:] == [reading(session.scene, "A004", line, -1) for line in (1, 2, 3)]
     assert [session.edit.lines[line].split for line in (2, 3)] == [None, None]
     with pytest.raises(LinecutError, match="A005 has no reading of line 3"):
-        session.hold(reading(session.scene, "A005", 1), [1, 2])
+        Choosing(session).hold(reading(session.scene, "A005", 1), [1, 2])
 
 
 def test_a_line_has_the_pause_and_split_that_were_set(session):
     for line, take in enumerate(("A002", "A003", "A002", "A003")):
-        session.toggle_pin(reading(session.scene, take, line))
-    session.set_pace("pauses", "line-1", 0.75)
+        Choosing(session).toggle_pin(reading(session.scene, take, line))
+    Choosing(session).set_pace("pauses", "line-1", 0.75)
     for split in (0.3, -0.3, 0):
-        session.set_pace("splits", "line-1", split)
+        Choosing(session).set_pace("splits", "line-1", split)
         before, line = session.edit.lines[:2]
         assert (line.record_in - before.record_out, line.split) == (18, round(24 * split))
 
@@ -89,11 +92,11 @@ def test_a_drag_is_one_step_and_marks_what_differs_from_its_start(session):
 
 
 def test_a_saved_cut_comes_back_with_its_style_and_choices(session):
-    session.swap(reading(session.scene, "A003", 2))
-    session.toggle_ban(reading(session.scene, "A001", 0))
+    Choosing(session).swap(reading(session.scene, "A003", 2))
+    Choosing(session).toggle_ban(reading(session.scene, "A001", 0))
     saved = (session.edit.picture, session.style, session.choices)
-    assert [session.save_cut("Mine"), session.save_cut("Mine")] == ["Mine", "Mine 2"]
-    session.clear_choices()
+    assert [Saving(session).save_cut("Mine"), Saving(session).save_cut("Mine")] == ["Mine", "Mine 2"]
+    Choosing(session).clear_choices()
     Styling(session).load("paper")
     working = takes_in(session)
 
@@ -102,13 +105,13 @@ def test_a_saved_cut_comes_back_with_its_style_and_choices(session):
     assert "line-0" in session.changed
     session.compare(None)
     assert takes_in(session) == working
-    session.recall_cut("Mine")
+    Saving(session).recall_cut("Mine")
     assert (session.edit.picture, session.style, session.choices) == saved
 
 
 def test_fixing_a_line_keeps_its_pin_and_undoing_that_keeps_it_too(desk, session):
-    session.toggle_pin(reading(session.scene, "A001", 2))
-    session.fix_line("line-2", "ray", "I am  asking you.")
+    Choosing(session).toggle_pin(reading(session.scene, "A001", 2))
+    Correcting(session).fix_line("line-2", "ray", "I am  asking you.")
     desk.settle()
     assert (session.scene.lines[2].speaker, session.scene.lines[2].text) == ("RAY", "I am asking you.")
     assert session.chosen[2].id in session.choices.pinned
@@ -117,13 +120,13 @@ def test_fixing_a_line_keeps_its_pin_and_undoing_that_keeps_it_too(desk, session
     assert session.scene.lines[2].text == "I am asking now."
     assert session.chosen[2].id in session.choices.pinned
     with pytest.raises(LinecutError, match="needs a speaker and some words"):
-        session.fix_line("line-2", "RAY", " ")
+        Correcting(session).fix_line("line-2", "RAY", " ")
 
 
 def test_an_omitted_line_is_never_heard(desk, session):
     gone = [each for each in session.scene.readings if each.line == 1]
-    session.hold(gone[0], range(4))
-    session.omit(["line-1"], omitted=True)
+    Choosing(session).hold(gone[0], range(4))
+    Correcting(session).omit(["line-1"], omitted=True)
     desk.settle()
     assert [row.index for row in session.sheet.rows] == [0, None, 1, 2]
     for each in gone:
@@ -135,7 +138,7 @@ def test_an_omitted_line_is_never_heard(desk, session):
 
 
 def test_omitting_every_line_says_what_to_do(desk, session):
-    session.omit([line.id for line in session.scene.lines], omitted=True)
+    Correcting(session).omit([line.id for line in session.scene.lines], omitted=True)
     desk.settle()
     assert (session.edit, len(session.sheet.rows)) == (None, 4)
     assert "Restore a line" in session.problem
@@ -147,7 +150,7 @@ def test_an_ad_lib_becomes_a_line_where_it_was_said(tmp_path, place):
     take = shoot.take("NORA", 5, order=[*order[:place], CHATTER, *order[place:]])[0].take
     aside = Word("oh come on", *shoot.surroundings[take.id].chatter[1])
     desk = PlainDesk(tmp_path, shoot.scene())
-    desk.session.promote(take, aside, "nora", "Oh, come on.")
+    Correcting(desk.session).promote(take, aside, "nora", "Oh, come on.")
     desk.settle()
     placed = desk.session.edit.lines[place]
     assert (placed.line.speaker, placed.line.text, placed.heard.take) == ("NORA", "Oh, come on.", take)
@@ -156,16 +159,16 @@ def test_an_ad_lib_becomes_a_line_where_it_was_said(tmp_path, place):
 
 
 def test_a_name_holds_in_every_take_at_once(desk, session):
-    session.name_face("face-RAY", None)
+    Correcting(session).name_face("face-RAY", None)
     desk.settle()
     assert not any("RAY" in each.view.visible for each in session.scene.readings)
 
 
 def test_undo_leaves_alone_what_another_linecut_decided(desk, session, tmp_path):
     other = PlainDesk(tmp_path, small_shoot().scene()).session
-    session.toggle_pin(reading(session.scene, "A001", 3))
-    other.toggle_pin(theirs := reading(other.scene, "A003", 0))
-    session.toggle_ban(reading(session.scene, "A002", 2))
+    Choosing(session).toggle_pin(reading(session.scene, "A001", 3))
+    Choosing(other).toggle_pin(theirs := reading(other.scene, "A003", 0))
+    Choosing(session).toggle_ban(reading(session.scene, "A002", 2))
     assert len(session.choices.pinned) == 2
     session.undo()
     session.undo()
@@ -198,19 +201,19 @@ def test_columns_are_grouped_by_setup(tmp_path):
 
 
 STEPS = {
-    "pin": lambda session, each: session.toggle_pin(each),
-    "ban": lambda session, each: session.toggle_ban(each),
-    "swap": lambda session, each: session.swap(each),
-    "exclude": lambda session, each: session.toggle_exclusion(each.take),
-    "hold": lambda session, each: session.hold(each, range(each.line + 1)),
-    "pause": lambda session, each: session.set_pace("pauses", session.scene.lines[each.line].id, 1),
-    "size": lambda session, each: session.correct(Correction(Anchor.of(each), size=4)),
-    "drop": lambda session, each: session.correct(Correction(Anchor.of(each), dropped=True)),
-    "fix": lambda session, each: session.fix_line(session.scene.lines[each.line].id, "THEO", each.id),
-    "omit": lambda session, each: session.omit([session.scene.lines[each.line].id], omitted=True),
-    "move": lambda session, each: session.move_line(session.scene.lines[each.line].id, 1),
+    "pin": lambda session, each: Choosing(session).toggle_pin(each),
+    "ban": lambda session, each: Choosing(session).toggle_ban(each),
+    "swap": lambda session, each: Choosing(session).swap(each),
+    "exclude": lambda session, each: Choosing(session).toggle_exclusion(each.take),
+    "hold": lambda session, each: Choosing(session).hold(each, range(each.line + 1)),
+    "pause": lambda session, each: Choosing(session).set_pace("pauses", session.scene.lines[each.line].id, 1),
+    "size": lambda session, each: Correcting(session).correct(Correction(Anchor.of(each), size=4)),
+    "drop": lambda session, each: Correcting(session).correct(Correction(Anchor.of(each), dropped=True)),
+    "fix": lambda session, each: Correcting(session).fix_line(session.scene.lines[each.line].id, "THEO", each.id),
+    "omit": lambda session, each: Correcting(session).omit([session.scene.lines[each.line].id], omitted=True),
+    "move": lambda session, each: Correcting(session).move_line(session.scene.lines[each.line].id, 1),
     "style": lambda session, each: session.set_style("Style", replace(load_style("paper"), alpha=each.line / 4)),
-    "save": lambda session, each: session.save_cut("Cut"),
+    "save": lambda session, each: Saving(session).save_cut("Cut"),
 }
 
 
@@ -252,13 +255,13 @@ def test_a_scene_that_is_replaced_is_freed_without_the_collector(desk, session):
 
 
 def test_a_speaker_is_renamed_in_every_line(desk, session):
-    session.fix_line("line-1", "Iris", session.scene.lines[1].text, recast=True)
+    Correcting(session).fix_line("line-1", "Iris", session.scene.lines[1].text, recast=True)
     desk.settle()
     assert [line.speaker for line in session.scene.lines] == ["RAY", "IRIS", "RAY", "IRIS"]
 
 
 def test_rewrites_do_not_reach_other_footage_with_the_same_lines(desk, session):
-    session.omit(["line-1"], omitted=True)
+    Correcting(session).omit(["line-1"], omitted=True)
     other = small_shoot()
     other.take("RAY", 5)
     del other.takes[:3], other.readings[:12]
@@ -270,9 +273,9 @@ def test_no_reaction_cuts_away_from_a_held_take(tmp_path):
     for who in ("RAY", "NORA"):
         shoot.take(who, 5)
     session = PlainDesk(tmp_path, shoot.scene()).session
-    session.toggle_pin(speech := reading(session.scene, "A001", 1))
+    Choosing(session).toggle_pin(speech := reading(session.scene, "A001", 1))
     assert session.edit.lines[1].reacts
-    session.hold(speech, [0, 1, 2])
+    Choosing(session).hold(speech, [0, 1, 2])
     assert len(session.edit.picture) == 1
-    session.hold(speech, [0, 1, 2])
+    Choosing(session).hold(speech, [0, 1, 2])
     assert not session.choices.pinned

@@ -20,6 +20,9 @@ import linecut
 from handling import CTRL, LEFT, answer, click, drag, drag_in, drop_files, press
 from linecut.project import Sources
 from linecut_app.cli import main
+from linecut_app.panel.models.choosing import Choosing
+from linecut_app.panel.models.correcting import Correcting
+from linecut_app.panel.models.saving import Saving
 from panels import PlainDesk, takes_in
 from playback import wait_for
 from resolve_stand_in import StandIn
@@ -105,7 +108,7 @@ def test_a_whole_job(qtbot, open_window, demo, project, monkeypatch):
     again.desk.reopen()
     settle(qtbot, again)
     assert (again.desk.session.edit, again.desk.session.style) == (edit, style)
-    assert again.desk.session.saved_names == ["Sent to Resolve"]
+    assert Saving(again.desk.session).saved_names == ["Sent to Resolve"]
 
 
 def test_arriving_from_resolve_asks_for_the_script_only_once(qtbot, open_window, demo, project, monkeypatch):
@@ -144,18 +147,18 @@ def test_the_command_line_honours_the_panel(demo, project, tmp_path):
     desk.intake.add([demo.script, demo.folder / "takes"])
     desk.settle()
     session, ids = desk.session, [line.id for line in desk.session.scene.lines]
-    session.hold(session.sheet.readings(2)[0], [2, 3])
-    session.fix_line(ids[2], "NORA", "Tell me, now!")
-    session.omit([ids[1]], omitted=True)
-    session.move_line(ids[-1], -1)
+    Choosing(session).hold(session.sheet.readings(2)[0], [2, 3])
+    Correcting(session).fix_line(ids[2], "NORA", "Tell me, now!")
+    Correcting(session).omit([ids[1]], omitted=True)
+    Correcting(session).move_line(ids[-1], -1)
     desk.settle()
     cut = json.loads(run("cut", demo.script, demo.folder / "takes", "--project", project, "--json"))
     assert [line["seen"] for line in cut["lines"]] == [placed.seen.id for placed in session.edit.lines]
     assert len(cut["lines"]) == len(ids) - 1
 
     session.set_style("Style", linecut.load_style("paper"))
-    session.swap(session.sheet.readings(0)[-1])
-    session.save_cut("Swapped")
+    Choosing(session).swap(session.sheet.readings(0)[-1])
+    Saving(session).save_cut("Swapped")
     assert "Swapped" in run("saved", "--project", project)
     run("saved", "Swapped", "--project", project, "-o", tmp_path / "cut.otio")
     desk.outbox.export(tmp_path / "panel.otio")
@@ -191,7 +194,7 @@ def test_takes_appear_as_they_finish_and_a_killed_worker_loses_none(demo, projec
         process.kill()
     assert 0 < len(desk.session.scene.takes) < len(demo.takes)
     assert 0 < desk.analysis.share < 1
-    desk.session.toggle_pin(pinned := desk.session.chosen[-1] or desk.session.scene.readings[0])
+    Choosing(desk.session).toggle_pin(pinned := desk.session.chosen[-1] or desk.session.scene.readings[0])
     desk.settle()
     assert "stopped unexpectedly" in desk.analysis.problem
 
@@ -207,13 +210,15 @@ def test_takes_appear_as_they_finish_and_a_killed_worker_loses_none(demo, projec
 _EDITOR = """
     import sys
     from linecut.decisions import Anchor, Correction
+    from linecut_app.panel.models.correcting import Correcting
     from linecut_app.panel.models.desk import Desk
     from linecut_app.panel.models.watching import Change
 
     def reopen(desk, plainly=Desk.reopen):
         def correct():
             if desk.session.edit and not desk.session.decisions.corrections:
-                desk.session.correct(Correction(Anchor.of(desk.session.scene.readings[0]), labels={"tears": 1}))
+                first = Anchor.of(desk.session.scene.readings[0])
+                Correcting(desk.session).correct(Correction(first, labels={"tears": 1}))
                 print(sorted({"cv2", "mediapipe", "PyQt5", "PySide6"} & sys.modules.keys()), flush=True)
 
         desk.session.watch(Change.SCENE, correct)
@@ -283,10 +288,10 @@ def test_the_scene_is_suggested_and_the_editors_own_is_remembered(demo, project,
     desk.settle()
     assert [scene.heading for scene in desk.analysis.scenes] == ["INT. KITCHEN - EVENING", "EXT. PIER - DAWN"]
     assert desk.session.scene.heading == desk.project.remembered()[0].scene == "INT. KITCHEN - EVENING"
-    desk.session.save_cut("Of the kitchen")
+    Saving(desk.session).save_cut("Of the kitchen")
     desk.analysis.remember(replace(desk.intake.sources, scene="EXT. PIER - DAWN"))
     desk.settle()
-    assert (desk.session.saved_names, desk.session.history.done) == ([], [])
+    assert (Saving(desk.session).saved_names, desk.session.history.done) == ([], [])
 
     again = PlainDesk(project)
     again.reopen()

@@ -13,6 +13,8 @@ from linecut.exports import Host
 from linecut.media.options import Sound
 from linecut.scene import Reading
 from linecut_app.panel import dialogs
+from linecut_app.panel.models.choosing import Choosing
+from linecut_app.panel.models.correcting import Correcting
 from linecut_app.panel.models.outbox import HOSTS
 from linecut_app.panel.models.watching import Change
 
@@ -43,6 +45,7 @@ class Commands(dict[str, QAction]):
     def __init__(self, window: "Window") -> None:
         super().__init__()
         self._window, self._desk, self._session = window, window.desk, window.desk.session
+        self._choosing, self._correcting = Choosing(self._session), Correcting(self._session)
         self._needs: dict[str, str] = {}
         self._export_folder: Path | None = None
         self.menus: dict[str, QMenu] = {}
@@ -114,17 +117,15 @@ class Commands(dict[str, QAction]):
             None,
             Command("Fix the line…", workspace.fix_line, ("F2",), "board"),
             Command("Omit or restore the line", self._omit, ("O",), "board", "Omit"),
-            Command("Move the line up", lambda: session.move_line(session.current.line.id, -1), ("Ctrl+Up",), "board"),
-            Command(
-                "Move the line down", lambda: session.move_line(session.current.line.id, 1), ("Ctrl+Down",), "board"
-            ),
+            Command("Move the line up", partial(self._move_line, -1), ("Ctrl+Up",), "board"),
+            Command("Move the line down", partial(self._move_line, 1), ("Ctrl+Down",), "board"),
             None,
             Command("Split a frame earlier", partial(nudge, "splits", -1), (",",), "edit"),
             Command("Split a frame later", partial(nudge, "splits", 1), (".",), "edit"),
             Command("Pause a frame shorter", partial(nudge, "pauses", -1), ("<",), "edit"),
             Command("Pause a frame longer", partial(nudge, "pauses", 1), (">",), "edit"),
             None,
-            Command("Clear pins, bans and nudges", session.clear_choices, needs="board"),
+            Command("Clear pins, bans and nudges", self._choosing.clear_choices, needs="board"),
         ]
 
     def _reading(self) -> list[Command | None]:
@@ -135,10 +136,12 @@ class Commands(dict[str, QAction]):
 
         return [
             of_reading("Swap it into the cut", lambda _: workspace.swap(), "S"),
-            of_reading("Pin or unpin it", session.toggle_pin, "P"),
-            of_reading("Ban or allow it", session.toggle_ban, "B"),
+            of_reading("Pin or unpin it", self._choosing.toggle_pin, "P"),
+            of_reading("Ban or allow it", self._choosing.toggle_ban, "B"),
             of_reading("Hold its take over the selected lines", self._hold, "H"),
-            of_reading("Exclude or include its take", lambda reading: session.toggle_exclusion(reading.take), "X"),
+            of_reading(
+                "Exclude or include its take", lambda reading: self._choosing.toggle_exclusion(reading.take), "X"
+            ),
             of_reading("Correct its labels", lambda _: workspace.reveal("Labels"), "E"),
             None,
             Command("Audition every reading of the line", workspace.audition, ("A",), "board", "Audition"),
@@ -213,14 +216,19 @@ class Commands(dict[str, QAction]):
             self._export_folder = path.parent
             self._desk.outbox.export(path)
 
+    def _move_line(self, rows: int) -> None:
+        self._correcting.move_line(self._session.current.line.id, rows)
+
     def _omit(self) -> None:
         session = self._session
         lines = [session.sheet.rows[row].line.id for row in session.selected_rows]
-        session.omit(lines, omitted=session.current.index is not None)
+        self._correcting.omit(lines, omitted=session.current.index is not None)
 
     def _hold(self, reading: Reading) -> None:
         session = self._session
-        session.hold(reading, [i for row in session.selected_rows if (i := session.sheet.rows[row].index) is not None])
+        self._choosing.hold(
+            reading, [i for row in session.selected_rows if (i := session.sheet.rows[row].index) is not None]
+        )
         if len(session.selected_rows) == 1:
             session.say("To hold a take over several lines, first select them with Shift.")
 

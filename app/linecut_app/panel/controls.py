@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from qtpy.QtCore import QEvent, QObject, Qt
+from qtpy.QtCore import QEvent, QObject, Qt, QTimer
 from qtpy.QtGui import QKeyEvent, QWheelEvent
 from qtpy.QtWidgets import QBoxLayout, QDoubleSpinBox, QHBoxLayout, QLabel, QLayout, QPushButton, QVBoxLayout, QWidget
 
@@ -24,6 +24,15 @@ def button(text: str, action: Callable[[], object], tip: str = "") -> QPushButto
     made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     made.setToolTip(tip)
     made.clicked.connect(lambda: action())
+    return made
+
+
+def delayed(parent: QObject, action: Callable[[], object], milliseconds: int = 0) -> QTimer:
+    """Acts once, that long after its last start."""
+    made = QTimer(parent)
+    made.setSingleShot(True)
+    made.setInterval(milliseconds)
+    made.timeout.connect(action)
     return made
 
 
@@ -73,15 +82,16 @@ def spoken(name: str) -> str:
 class Number(QDoubleSpinBox):
     """It leaves Space and letters to the window's shortcuts, and the wheel to its pane until it has the focus."""
 
-    def __init__(self, name: str, least: float, most: float, step: float, width: int = 42) -> None:
+    def __init__(self, name: str, least: float, most: float, step: float, width: int | None = 42) -> None:
         super().__init__()
         self.setAccessibleName(name)
         self.setRange(least, most)
         self.setSingleStep(step)
-        self.setFixedSize(width, 20)
+        if width:
+            self.setFixedSize(width, 20)
+            self.setAlignment(Qt.AlignmentFlag.AlignRight)
         self.setKeyboardTracking(False)
         self.setButtonSymbols(QDoubleSpinBox.ButtonSymbols.NoButtons)
-        self.setAlignment(Qt.AlignmentFlag.AlignRight)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
 
     def show_value(self, value: float) -> None:

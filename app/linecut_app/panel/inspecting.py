@@ -1,8 +1,8 @@
 """A pane that costs nothing while it is out of sight, and never delays the cut."""
 
-from qtpy.QtCore import QTimer
 from qtpy.QtWidgets import QWidget
 
+from linecut_app.panel.controls import delayed
 from linecut_app.panel.models.session import Session
 from linecut_app.panel.models.watching import Change
 
@@ -14,9 +14,7 @@ class Inspector(QWidget):
         super().__init__()
         self.session = session
         self._stale, self._in_view, self._edit = True, False, session.edit
-        self._timer = QTimer(self)
-        self._timer.setSingleShot(True)
-        self._timer.timeout.connect(self.catch_up)
+        self._timer = delayed(self, self.catch_up)
         session.watch(changes, self._changed)
 
     def refresh(self) -> None:

@@ -1,7 +1,6 @@
 """The Line pane: why this clip, the runners-up, and the pause and split before the line."""
 
 from functools import partial
-from typing import Literal
 
 from qtpy.QtCore import Qt, Signal
 from qtpy.QtGui import QColor
@@ -12,13 +11,12 @@ from linecut.cutting.explain import RunnerUp, Verdict
 from linecut.scene import Reading
 from linecut_app.panel.controls import Number, across, button, down, label, silently, spoken
 from linecut_app.panel.inspecting import Inspector
+from linecut_app.panel.models.choosing import Choosing, Pace
 from linecut_app.panel.models.session import Session
 from linecut_app.panel.models.sheet import shot_name
 from linecut_app.panel.models.watching import Change
-from linecut_app.panel.player.painting import plain_tip
+from linecut_app.panel.painting import plain_tip
 from linecut_app.terminal import shortened
-
-Pace = Literal["pauses", "splits"]
 
 _PACES: dict[Pace, tuple[str, float, str]] = {
     "pauses": ("Pause", 0, "Seconds of silence before this line (< and >)"),
@@ -110,7 +108,7 @@ class LinePane(Inspector):
         return getattr(session.choices, kind).get(row.line.id, cut)
 
     def _set(self, kind: Pace, seconds: float | None) -> None:
-        self.session.attempt(self.session.set_pace, kind, self.session.current.line.id, seconds)
+        self.session.attempt(Choosing(self.session).set_pace, kind, self.session.current.line.id, seconds)
 
     def _pick(self, item: QTreeWidgetItem | None) -> None:
         if item is not None:

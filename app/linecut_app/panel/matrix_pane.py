@@ -12,7 +12,7 @@ from linecut_app.panel.controls import down, spoken
 from linecut_app.panel.inspecting import Inspector
 from linecut_app.panel.models.session import Session
 from linecut_app.panel.models.watching import Change
-from linecut_app.panel.player.painting import plain_tip
+from linecut_app.panel.painting import plain_tip
 
 _KEPT, _BROKEN = "#2f4f7a", "#ffd94a"  # apart in lightness as well as in hue
 _Role = Qt.ItemDataRole

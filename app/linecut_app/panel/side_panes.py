@@ -5,7 +5,9 @@ from qtpy.QtWidgets import QInputDialog, QListWidget, QListWidgetItem
 
 from linecut_app.panel.controls import across, button, counted, down, label, silently
 from linecut_app.panel.inspecting import Inspector
+from linecut_app.panel.models.correcting import Correcting
 from linecut_app.panel.models.desk import Desk
+from linecut_app.panel.models.saving import Saving
 from linecut_app.panel.models.session import Session
 from linecut_app.panel.models.watching import Change
 from linecut_app.panel.takes import TakeTimeline
@@ -14,6 +16,7 @@ from linecut_app.panel.takes import TakeTimeline
 class CutsPane(Inspector):
     def __init__(self, session: Session) -> None:
         super().__init__(session, Change.HISTORY | Change.CUT)
+        self._saving = Saving(session)
         self._names: list[str] = []
         self.list, self.hint = QListWidget(), label(role="quiet", wrap=True)
         self.list.setAccessibleName("Saved cuts")
@@ -23,26 +26,26 @@ class CutsPane(Inspector):
         self.ab = button("A/B", self.toggle_comparison, "Switch between your cut and this saved one (C)")
         self.ab.setCheckable(True)
         self.recall = button("Recall", self._recall, "Work on this cut, with its style, pins and bans")
-        self.delete = button("Delete", lambda: session.attempt(session.delete_cut, self._picked()))
-        variations = button("Vary", session.save_variations, "Save the best cuts that really differ from this one")
+        self.delete = button("Delete", lambda: session.attempt(self._saving.delete_cut, self._picked()))
+        variations = button("Vary", self._saving.save_variations, "Save the best cuts that really differ from this one")
         buttons = across(button("Save…", self.save), variations, None, self.ab, self.recall, self.delete, spacing=4)
         self.setLayout(down(buttons, self.list, self.hint, margin=8))
         self.setFocusProxy(self.list)
 
     def save(self) -> None:
-        start = f"Cut {len(self.session.saved_names) + 1}"
+        start = f"Cut {len(self._saving.saved_names) + 1}"
         name, given = QInputDialog.getText(self, "Save this cut", "Name", text=start)
         if given:
-            self.session.attempt(self.session.save_cut, name)
+            self.session.attempt(self._saving.save_cut, name)
 
     def toggle_comparison(self) -> None:
-        if not self.session.saved_names:
+        if not self._saving.saved_names:
             self.session.say("Save a cut first (Ctrl+S), change something, and then compare the two.")
         self.session.compare(None if self.session.comparing else self._picked())
 
     def refresh(self) -> None:
         session = self.session
-        if (names := session.saved_names[::-1]) != self._names:
+        if (names := self._saving.saved_names[::-1]) != self._names:
             self._names, cuts = names, session.decisions.cuts_of(session.scene) if names else {}
             with silently(self.list):
                 self.list.clear()
@@ -59,12 +62,12 @@ class CutsPane(Inspector):
 
     def _picked(self) -> str | None:
         """The selected one or, failing that, the latest."""
-        names, row = self.session.saved_names[::-1], self.list.currentRow()
+        names, row = self._saving.saved_names[::-1], self.list.currentRow()
         return names[row if names == self._names and row > 0 else 0] if names else None
 
     def _recall(self) -> None:
         if name := self._picked():
-            self.session.attempt(self.session.recall_cut, name)
+            self.session.attempt(self._saving.recall_cut, name)
 
 
 class LabelsPane(Inspector):
@@ -72,8 +75,10 @@ class LabelsPane(Inspector):
         super().__init__(session, Change.CURSOR)
         self._shown: object = None
         self.timeline = TakeTimeline()
-        self.timeline.corrected.connect(lambda correction: session.attempt(session.correct, correction))
-        self.timeline.face_named.connect(lambda person, name: session.attempt(session.name_face, person, name))
+        self.timeline.corrected.connect(lambda correction: session.attempt(Correcting(session).correct, correction))
+        self.timeline.face_named.connect(
+            lambda person, name: session.attempt(Correcting(session).name_face, person, name)
+        )
         self.timeline.reading_selected.connect(session.select_reading)
         self.setLayout(down(self.timeline))
         self.setFocusProxy(self.timeline)

@@ -1,9 +1,8 @@
 """What is under way, and what went wrong."""
 
-from qtpy.QtCore import QTimer
 from qtpy.QtWidgets import QFrame, QProgressBar, QSizePolicy, QWidget
 
-from linecut_app.panel.controls import across, button, label
+from linecut_app.panel.controls import across, button, delayed, label
 from linecut_app.panel.models.desk import Desk
 from linecut_app.panel.models.watching import Change
 
@@ -67,9 +66,7 @@ class Banner(QFrame):
         layout.setStretch(0, 1)
         self.setLayout(layout)
         self._dismissed = ""
-        self._fading = QTimer(self)
-        self._fading.setSingleShot(True)
-        self._fading.timeout.connect(lambda: None if desk.session.notice_is_grave else desk.session.say(""))
+        self._fading = delayed(self, lambda: None if desk.session.notice_is_grave else desk.session.say(""))
         desk.session.watch(Change.NOTICE, lambda: self._fading.start(6000 + 100 * len(desk.session.notice)))
         desk.session.watch(Change.NOTICE | Change.PROGRESS | Change.CUT, self._show)
         self._show()

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from platformdirs import user_config_path
-from qtpy.QtCore import QEvent, QPoint, Qt, QTimer, Signal
+from qtpy.QtCore import QEvent, QPoint, Qt, Signal
 from qtpy.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent, QKeySequence, QMoveEvent, QShowEvent
 from qtpy.QtWidgets import (
     QApplication,
@@ -23,7 +23,7 @@ from linecut.analysis.scenes import scene_title
 from linecut.errors import LinecutError
 from linecut.project import Project
 from linecut_app.panel.commands import Commands
-from linecut_app.panel.controls import across, button, counted, down, label, silently
+from linecut_app.panel.controls import across, button, counted, delayed, down, label, silently
 from linecut_app.panel.layouts import Layouts
 from linecut_app.panel.models.desk import Desk
 from linecut_app.panel.models.outbox import HOSTS
@@ -53,7 +53,7 @@ class Window(QMainWindow):
         self.send = button("", lambda: self.commands[self.send.text()].trigger(), "As a new timeline (Ctrl+Return)")
         self.send.setProperty("main", True)
         self._lay_out()
-        self._settling, self._moving = self._timer(SETTLE_MS, self._settle), self._timer(350, self.layouts.snap)
+        self._settling, self._moving = delayed(self, self._settle, SETTLE_MS), delayed(self, self.layouts.snap, 350)
         self.workspace.grid.menu_wanted.connect(self._show_menu)
         self.setAcceptDrops(True)
         session.watch(Change.SCENE, self._show_scene)
@@ -117,13 +117,6 @@ class Window(QMainWindow):
 
     def _run_posted(self, callback: Callable[[], object]) -> None:
         self._session.attempt(callback)
-
-    def _timer(self, milliseconds: int, action: Callable[[], object]) -> QTimer:
-        timer = QTimer(self)
-        timer.setSingleShot(True)
-        timer.setInterval(milliseconds)
-        timer.timeout.connect(action)
-        return timer
 
     def _settle(self) -> None:
         """A slider that is still held is saved, but its drag stays one step."""

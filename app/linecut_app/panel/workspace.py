@@ -26,6 +26,8 @@ from linecut_app.panel.grid.stills import Stills
 from linecut_app.panel.inspecting import Inspector
 from linecut_app.panel.line_pane import LinePane
 from linecut_app.panel.matrix_pane import MatrixPane
+from linecut_app.panel.models.choosing import Choosing
+from linecut_app.panel.models.correcting import Correcting
 from linecut_app.panel.models.desk import Desk
 from linecut_app.panel.models.watching import Change
 from linecut_app.panel.player import Player
@@ -155,7 +157,7 @@ class Workspace(QMainWindow):
 
     def swap(self) -> None:
         if reading := self._session.reading:
-            self._session.swap(reading)
+            Choosing(self._session).swap(reading)
             self.go_to_row(self._session.row)
 
     def fix_line(self) -> None:
@@ -166,14 +168,14 @@ class Workspace(QMainWindow):
         )
         if dialog.exec():
             speaker, text = dialog.speaker.currentText(), dialog.text.toPlainText()
-            session.fix_line(line.id, speaker, text, recast=dialog.recast.isChecked())
+            Correcting(session).fix_line(line.id, speaker, text, recast=dialog.recast.isChecked())
 
     def promote(self, take: Take, aside: Word) -> None:
         session = self._session
         hint = "It goes after the line that it followed, and the other takes are searched for it."
         shown = sorted(session.reading.view.visible) if session.reading else ()
         if (dialog := TextDialog(self, "Make it a line", hint, aside.text, (*shown, *session.scene.characters))).exec():
-            session.promote(take, aside, dialog.speaker.currentText(), dialog.text.toPlainText())
+            Correcting(session).promote(take, aside, dialog.speaker.currentText(), dialog.text.toPlainText())
 
     def show_lut(self) -> None:
         if (lut := self._desk.intake.sources.lut) != self._lut:

@@ -9,7 +9,7 @@ from qtpy.QtWidgets import QListView, QListWidget, QListWidgetItem, QStyle, QSty
 from linecut.idioms.registry import Idiom, find_idiom
 from linecut_app.panel import theme
 from linecut_app.panel.controls import spoken
-from linecut_app.panel.player.painting import faded, plain_tip
+from linecut_app.panel.painting import faded, plain_tip
 
 MIME = "application/x-linecut-idiom"
 _NAME = Qt.ItemDataRole.UserRole

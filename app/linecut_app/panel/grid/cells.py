@@ -7,11 +7,11 @@ from qtpy.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem, QWidget
 from linecut.scene import Reading
 from linecut_app.panel import theme
 from linecut_app.panel.grid import marks
-from linecut_app.panel.grid.marks import draw_badges, draw_lining, draw_tag, sized, write
+from linecut_app.panel.grid.marks import draw_badges, draw_lining, draw_tag, write
 from linecut_app.panel.grid.stills import Stills
 from linecut_app.panel.models.session import Session
 from linecut_app.panel.models.sheet import Row, shot_name
-from linecut_app.panel.player.painting import faded
+from linecut_app.panel.painting import faded, ink_on, sized
 
 SCRIPT, CUT = 0, 1
 TAKE_WIDTH, CUT_WIDTH = 100, 180
@@ -94,7 +94,7 @@ class TakeCells(_Cells):
                 painter.fillRect(box, faded(QColor(theme.BASE), 0.85 if ruled_out else 0.35))
             caption = box.adjusted(0, PICTURE_HEIGHT - 14, 0, 0)
             painter.fillRect(caption, colour if chosen else faded(QColor(theme.DEEP), 0.85))
-            ink = marks.ink_on(colour) if chosen else theme.FAINT if ruled_out else theme.TEXT
+            ink = ink_on(colour) if chosen else theme.FAINT if ruled_out else theme.TEXT
             name = shot_name(reading) if len(readings) == 1 else shot_name(reading).split()[0]
             write(painter, caption.adjusted(3, 0, 0, 0), name, ink, self.small)
             painter.setBrush(Qt.BrushStyle.NoBrush)

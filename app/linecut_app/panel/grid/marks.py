@@ -6,20 +6,12 @@ from qtpy.QtCore import QPointF, QRectF, Qt
 from qtpy.QtGui import QColor, QFont, QPainter, QPen, QPolygonF
 
 from linecut_app.panel import theme
-from linecut_app.panel.player.painting import ink_on
+from linecut_app.panel.painting import ink_on, sized
 
 BADGE = 15
 PIN, BAN, DOUBT, FALSE_START, SWAP, HOLD = "pin", "ban", "?", "½", "S", "H"
 _PIN = ((3, -5), (3, -3.8), (2, -3.8), (2, -1), (4, 1), (4, 1.8), (0.8, 1.8), (0.2, 6))  # a push pin's right side
 _FILLS = {BAN: theme.GRAVE, DOUBT: theme.WARNING, FALSE_START: theme.QUIET}
-
-
-def sized(font: QFont, pixels: int, *, bold: bool = False, italic: bool = False) -> QFont:
-    font = QFont(font)
-    font.setPixelSize(pixels)
-    font.setBold(bold)
-    font.setItalic(italic)
-    return font
 
 
 def write(painter: QPainter, box: QRectF, text: str, colour: str | QColor, font: QFont) -> float:

@@ -118,13 +118,6 @@ class GridPane(QWidget):
             self.takes.setCurrentIndex(index := self._tables[1].index(*self._session.sheet.places[reading.id]))
             self.takes.scrollTo(index)
 
-    def place_of(self, reading: Reading) -> QPoint:
-        """The middle of its picture, in the viewport of the takes."""
-        row, column = self._session.sheet.places[reading.id]
-        goes = self._session.sheet.rows[row].cells[column]
-        boxes = pictures(self.takes.visualRect(self._tables[1].index(row, column)), len(goes))
-        return boxes[[each.id for each in goes].index(reading.id)].center().toPoint()
-
     def _lay_out(self) -> None:
         header = self.script.horizontalHeader()
         header.setFixedHeight(HEADER_HEIGHT)

@@ -10,10 +10,10 @@ from linecut.cutting.names import describe
 from linecut.scene import Reading
 from linecut_app.panel import theme
 from linecut_app.panel.grid.cells import SCRIPT
-from linecut_app.panel.grid.marks import sized, write
+from linecut_app.panel.grid.marks import write
 from linecut_app.panel.models.session import Session
 from linecut_app.panel.models.sheet import Row
-from linecut_app.panel.player.painting import plain_tip
+from linecut_app.panel.painting import plain_tip, sized
 
 HEADER_HEIGHT = 40
 

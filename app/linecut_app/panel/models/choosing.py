@@ -1,36 +1,96 @@
-"""The editor's choices of readings, each as a change to Choices."""
+"""The editor's choices of readings, pauses and splits."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from typing import Literal
 
 from linecut.cutting.choices import Choices
 from linecut.errors import LinecutError
 from linecut.footage import Take
+from linecut.saved_cuts import reproduce
 from linecut.scene import Reading, Scene
+from linecut_app.panel.models.session import Session
+
+Pace = Literal["pauses", "splits"]
 
 
-def unpinned(scene: Scene, choices: Choices, lines: Iterable[int]) -> Choices:
+class Choosing:
+    def __init__(self, session: Session) -> None:
+        self._session = session
+
+    def toggle_pin(self, reading: Reading) -> None:
+        session = self._session
+        if reading.id in session.choices.pinned:
+            self._choose("Unpin", _unpinned(session.scene, session.choices, [reading.line]))
+        else:
+            self._choose("Pin", _pinned(session.scene, session.choices, [reading]))
+
+    def toggle_ban(self, reading: Reading) -> None:
+        choices, own = self._session.choices, {reading.id}
+        title = "Lift ban" if reading.id in choices.banned else "Ban"
+        self._choose(title, replace(choices, banned=choices.banned ^ own, pinned=choices.pinned - own))
+
+    def toggle_exclusion(self, take: Take) -> None:
+        choices = self._session.choices
+        toggled = replace(choices, excluded=choices.excluded ^ {take.id})
+        if take.id in choices.excluded:
+            self._choose(f"Include {take.name}", toggled)
+        else:
+            own = {each.id for each in self._session.scene.readings if each.take.id == take.id}
+            self._choose(f"Exclude {take.name}", replace(toggled, pinned=choices.pinned - own))
+
+    def hold(self, reading: Reading, lines: Sequence[int]) -> None:
+        """Stay on that reading's camera for those lines or, if it is held there already, let go."""
+        session = self._session
+        run = _run_through(session.scene, reading, lines)
+        ids = {each.id for each in run}
+        if ids <= session.choices.held:
+            self._choose("Release hold", _unpinned(session.scene, session.choices, lines))
+        else:
+            choices = _pinned(session.scene, session.choices, run)
+            self._choose(f"Hold {reading.take.name}", replace(choices, held=choices.held | ids))
+
+    def swap(self, reading: Reading) -> None:
+        """Change that one line and no other, until the idioms change."""
+        session = self._session
+        if reading.take.id in session.choices.excluded:
+            raise LinecutError(f"{reading.take.name} is excluded: include it first, or pin this reading.")
+        session.compare(None)
+        choices = replace(session.choices, banned=session.choices.banned - {reading.id})
+        if any(each and each.line == reading.line and each.id in choices.pinned for each in session.chosen):
+            choices = _pinned(session.scene, choices, [reading])
+        wanted = [reading, *(each for each in session.chosen if each and each.line != reading.line)]
+        session.work_on("Swap", session.style, choices, reproduce(session.cutter, session.style, choices, wanted)[1])
+
+    def set_pace(self, kind: Pace, line: str, seconds: float | None) -> None:
+        """None leaves it to the style."""
+        session = self._session
+        paces = {key: value for key, value in getattr(session.choices, kind).items() if key != line}
+        paces |= {} if seconds is None else {line: round(seconds, 3)}
+        choices = replace(session.choices, pauses=paces) if kind == "pauses" else replace(session.choices, splits=paces)
+        session.work_on(
+            f"Set {kind[:-1]}", session.style, choices, session.swaps, None if seconds is None else (kind, line)
+        )
+
+    def clear_choices(self) -> None:
+        self._session.work_on("Clear choices", self._session.style, Choices(), ())
+
+    def _choose(self, title: str, choices: Choices) -> None:
+        session = self._session
+        session.work_on(title, session.style, choices, session.swaps)
+
+
+def _unpinned(scene: Scene, choices: Choices, lines: Iterable[int]) -> Choices:
     freed = set(lines)
     return replace(choices, pinned=choices.pinned - {each.id for each in scene.readings if each.line in freed})
 
 
-def pinned(scene: Scene, choices: Choices, readings: Sequence[Reading]) -> Choices:
-    ids, choices = {each.id for each in readings}, unpinned(scene, choices, (each.line for each in readings))
+def _pinned(scene: Scene, choices: Choices, readings: Sequence[Reading]) -> Choices:
+    ids, choices = {each.id for each in readings}, _unpinned(scene, choices, (each.line for each in readings))
     return replace(choices, pinned=choices.pinned | ids, banned=choices.banned - ids)
 
 
-def ban_toggled(choices: Choices, reading: Reading) -> Choices:
-    return replace(choices, banned=choices.banned ^ {reading.id}, pinned=choices.pinned - {reading.id})
-
-
-def exclusion_toggled(scene: Scene, choices: Choices, take: Take) -> Choices:
-    if take.id in choices.excluded:
-        return replace(choices, excluded=choices.excluded - {take.id})
-    own = {each.id for each in scene.readings if each.take.id == take.id}
-    return replace(choices, excluded=choices.excluded | {take.id}, pinned=choices.pinned - own)
-
-
-def run_through(scene: Scene, reading: Reading, lines: Sequence[int]) -> list[Reading]:
+def _run_through(scene: Scene, reading: Reading, lines: Sequence[int]) -> list[Reading]:
     """One reading of each line from that reading's camera, as nearly in one go as the take allows."""
     own = [each for each in scene.readings if each.take.id == reading.take.id and each.camera == reading.camera]
     goes = [[each for each in own if each.line == line] for line in sorted(lines)]

@@ -13,6 +13,7 @@ from linecut_app.panel.models import errands
 from linecut_app.panel.models.errands import Outcome
 from linecut_app.panel.models.intake import Intake
 from linecut_app.panel.models.running import Child, Runner, Tell
+from linecut_app.panel.models.saving import Saving
 from linecut_app.panel.models.session import Session
 from linecut_app.panel.models.watching import Change
 
@@ -71,7 +72,7 @@ class Outbox:
     def _deliver(self, errand: str, saved_as: str, work: Callable[..., Outcome]) -> None:
         """What goes out is the cut on show, and it is saved so that it can be had again."""
         session = self._session
-        scene, cut, compared = session.scene, session.as_cut(saved_as), session.comparing
+        scene, cut, compared = session.scene, Saving(session).as_cut(saved_as), session.comparing
         if session.rebuilding:
             raise LinecutError("Your last correction is still being applied. Try again in a moment.")
 
@@ -79,7 +80,7 @@ class Outbox:
             told, self.notes = outcome
             session.say(told + " There is more in the Notes pane." * bool(self.notes))
             if not compared:
-                session.attempt(session.keep, scene, cut)
+                session.attempt(Saving(session).keep, scene, cut)
 
         self._start(errand, partial(work, session.edit), done)
 

@@ -3,23 +3,18 @@
 from collections.abc import Hashable, Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import count
-from typing import Literal
 
-from linecut import rewriting
 from linecut.analysis.scenes import scene_title
 from linecut.cutting.choices import Choices
-from linecut.cutting.cutter import Cutter, Explanation, Variation
+from linecut.cutting.cutter import Cutter, Explanation
 from linecut.cutting.format import format_for
-from linecut.decisions import Anchor, Correction, Cut, Decisions, Rewrite, marked
+from linecut.decisions import Anchor, Decisions, Finder, marked
 from linecut.edit import Edit
 from linecut.errors import LinecutError
-from linecut.footage import Take
 from linecut.idioms.styles import Style, load_style
 from linecut.project import Project
-from linecut.saved_cuts import WORKING, chosen_readings, cut_of, keeping, recall, reproduce, style_of
-from linecut.scene import Reading, Scene, Word
-from linecut_app.panel.models import choosing
+from linecut.saved_cuts import WORKING, chosen_readings, cut_of, keeping, recall, style_of
+from linecut.scene import Reading, Scene
 from linecut_app.panel.models.board import Board, FormatOf
 from linecut_app.panel.models.history import History
 from linecut_app.panel.models.running import Runner
@@ -28,11 +23,14 @@ from linecut_app.panel.models.watching import Change, Watched
 
 
 class Session(Watched):
-    """Every change is cut and saved before its method returns. Only a gesture under way waits for `settle`."""
+    """Every change is cut and saved before its method returns. Only a gesture under way waits for `settle`.
+
+    `Styling`, `Choosing`, `Correcting` and `Saving` make the changes.
+    """
 
     def __init__(self, project: Project, runner: Runner) -> None:
         super().__init__()
-        self.project, self._runner = project, runner
+        self.project, self.runner = project, runner
         self.history = History(project)
         self.board: Board | None = None
         self.style, self.choices = load_style("default"), Choices()
@@ -46,7 +44,7 @@ class Session(Watched):
         self.row = self._first_row = 0
         self.reading: Reading | None = None  # the selected one, which is in that row
         self.rebuilding = False
-        self._analysed: Scene | None = None
+        self.analysed: Scene | None = None  # before any correction
         self._format: FormatOf = format_for
         self._built_from: tuple[object, ...] = ()
         self._cut_from: tuple[object, ...] = ()
@@ -67,6 +65,10 @@ class Session(Watched):
         return self._ready.sheet
 
     @property
+    def finder(self) -> Finder:
+        return self._ready.finder
+
+    @property
     def current(self) -> Row:
         return self.sheet.rows[self.row]
 
@@ -75,24 +77,20 @@ class Session(Watched):
         return range(min(self.row, self._first_row), max(self.row, self._first_row) + 1)
 
     @property
-    def saved_names(self) -> list[str]:
-        return [name for name in self.decisions.cuts_of(self.scene) if name != WORKING] if self.board else []
-
-    @property
     def _ready(self) -> Board:
         if not self.board:
             raise LinecutError("There is no scene yet: add a script and takes.")
         return self.board
 
     @property
-    def _cutter(self) -> Cutter:
+    def cutter(self) -> Cutter:
         if not self._ready.cutter:
             raise LinecutError("No line has a reading, so there is nothing to cut. Restore a line, or add takes.")
         return self._ready.cutter
 
     def show(self, analysed: Scene | None, format_of: FormatOf = format_for) -> None:
         """Take up a scene as analysis left it."""
-        self._analysed, self._format, self._built_from = analysed, format_of, ()
+        self.analysed, self._format, self._built_from = analysed, format_of, ()
         if not analysed:
             self.board = self.edit = self.reading = self.comparing = None
             self.chosen, self.row, self.rebuilding, self.problem = [], 0, False, ""
@@ -120,134 +118,12 @@ class Session(Watched):
     def explanation(self) -> Explanation | None:
         """Of the working cut, while that is on show."""
         if self.edit and not self.comparing and not self._explanation:
-            self._explanation = self._cutter.explain(self.style, self.in_force(), runners_up=12)
+            self._explanation = self.cutter.explain(self.style, self.in_force(), runners_up=12)
         return self._explanation
 
     def set_style(self, title: str, style: Style, gesture: Hashable = None) -> None:
         """Swaps end when the idioms change."""
-        self._work_on(title, style, self.choices, self.swaps if style.idioms == self.style.idioms else (), gesture)
-
-    def toggle_pin(self, reading: Reading) -> None:
-        if reading.id in self.choices.pinned:
-            self._choose("Unpin", choosing.unpinned(self.scene, self.choices, [reading.line]))
-        else:
-            self._choose("Pin", choosing.pinned(self.scene, self.choices, [reading]))
-
-    def toggle_ban(self, reading: Reading) -> None:
-        title = "Lift ban" if reading.id in self.choices.banned else "Ban"
-        self._choose(title, choosing.ban_toggled(self.choices, reading))
-
-    def toggle_exclusion(self, take: Take) -> None:
-        title = f"{'Include' if take.id in self.choices.excluded else 'Exclude'} {take.name}"
-        self._choose(title, choosing.exclusion_toggled(self.scene, self.choices, take))
-
-    def hold(self, reading: Reading, lines: Sequence[int]) -> None:
-        """Stay on that reading's camera for those lines or, if it is held there already, let go."""
-        run = choosing.run_through(self.scene, reading, lines)
-        ids = {each.id for each in run}
-        if ids <= self.choices.held:
-            self._choose("Release hold", choosing.unpinned(self.scene, self.choices, lines))
-        else:
-            choices = choosing.pinned(self.scene, self.choices, run)
-            self._choose(f"Hold {reading.take.name}", replace(choices, held=choices.held | ids))
-
-    def swap(self, reading: Reading) -> None:
-        """Change that one line and no other, until the idioms change."""
-        if reading.take.id in self.choices.excluded:
-            raise LinecutError(f"{reading.take.name} is excluded: include it first, or pin this reading.")
-        self.compare(None)
-        choices = replace(self.choices, banned=self.choices.banned - {reading.id})
-        if any(each and each.line == reading.line and each.id in choices.pinned for each in self.chosen):
-            choices = choosing.pinned(self.scene, choices, [reading])
-        wanted = [reading, *(each for each in self.chosen if each and each.line != reading.line)]
-        self._work_on("Swap", self.style, choices, reproduce(self._cutter, self.style, choices, wanted)[1])
-
-    def set_pace(self, kind: Literal["pauses", "splits"], line: str, seconds: float | None) -> None:
-        """None leaves it to the style."""
-        paces = {key: value for key, value in getattr(self.choices, kind).items() if key != line}
-        paces |= {} if seconds is None else {line: round(seconds, 3)}
-        choices = replace(self.choices, pauses=paces) if kind == "pauses" else replace(self.choices, splits=paces)
-        self._work_on(f"Set {kind[:-1]}", self.style, choices, self.swaps, None if seconds is None else (kind, line))
-
-    def clear_choices(self) -> None:
-        self._work_on("Clear choices", self.style, Choices(), ())
-
-    def correct(self, correction: Correction) -> None:
-        self._change("Correct label", replace(self.decisions, corrections=(*self.decisions.corrections, correction)))
-
-    def name_face(self, person: str, character: str | None) -> None:
-        self._change("Name face", replace(self.decisions, faces={**self.decisions.faces, person: character}))
-
-    def fix_line(self, line: str, speaker: str, text: str, *, recast: bool = False) -> None:
-        """With `recast`, the old speaker's other lines go to the new one too."""
-        old = self.sheet.rows[self.sheet.row_of[line]].line
-        speaker, text = self._cast_as(speaker), " ".join(text.split())
-        if (speaker, text) == (old.speaker, old.text):
-            return
-        others = [row.line.id for row in self.sheet.rows if row.line.speaker == old.speaker != speaker and recast]
-        rewrites = [rewriting.rewrite_of(self.scene, each, speaker=speaker) for each in others if each != line]
-        rewrites.append(rewriting.rewrite_of(self.scene, line, speaker=speaker, text=text))
-        # Marks know a line by its words, so they are made again for the new ones.
-        fixed = replace(self.scene, lines=rewriting.reworded(self.scene.lines, rewrites))
-        decisions = self.decisions.with_cut(fixed, WORKING, cut_of(fixed, WORKING, self.style, self.swaps))
-        self._rewrite("Fix line", rewrites, decisions.with_choices(fixed, self.choices))
-
-    def omit(self, lines: Sequence[str], *, omitted: bool) -> None:
-        rewrites = [rewriting.rewrite_of(self.scene, line, omitted=omitted) for line in lines]
-        self._rewrite("Omit line" if omitted else "Restore line", rewrites)
-
-    def move_line(self, line: str, rows: int) -> None:
-        analysed = self._analysed or self.scene
-        order = [each.id for each in rewriting.rewritten(analysed.lines, self.decisions.rewrites_of(analysed.takes))]
-        if line in order and 0 <= (place := order.index(line) + rows) < len(order):
-            order.remove(line)
-            self._rewrite(
-                "Move line", [rewriting.rewrite_of(self.scene, line, after=order[place - 1] if place else "")]
-            )
-
-    def promote(self, take: Take, aside: Word, speaker: str, text: str) -> None:
-        rewrite = rewriting.promotion(self.scene, take, aside, self._cast_as(speaker), " ".join(text.split()))
-        self._rewrite("Make a line", [rewrite])
-
-    def save_cut(self, name: str) -> str:
-        """Keep the working cut, under a name that no other has. Returns that name."""
-        self.compare(None)
-        return self.keep(self.scene, self.as_cut(name))
-
-    def as_cut(self, name: str) -> Cut:
-        if not self.edit:
-            raise LinecutError(self.problem or "There is no cut yet.")
-        return cut_of(self.scene, name, self.style, self.chosen, self.choices)
-
-    def keep(self, scene: Scene, cut: Cut) -> str:
-        """The editor may have gone on to another scene since the cut was made."""
-        wanted, taken = cut.name.strip() or "Cut", self.decisions.cuts_of(scene)
-        name = next(each for n in count(1) if (each := f"{wanted} {n}" if n > 1 else wanted) not in taken)
-        self.history.change("Save cut", self.decisions.with_cut(scene, name, replace(cut, name=name)))
-        self.settle()
-        return name
-
-    def save_variations(self) -> None:
-        """Save the best cuts that really differ from the working one, once they have been found."""
-        scene, style, choices = self.scene, self.style, self.choices
-
-        def keep(variations: list[Variation]) -> None:
-            for variation in variations[1:]:
-                self.keep(scene, cut_of(scene, "Variation", style, chosen_readings(variation.edit), choices))
-            if len(variations) == 1:
-                self.say("These takes and choices allow no cut that really differs.")
-
-        self._runner.think(lambda: Cutter(scene).variations(style, choices, count=4), keep, self._fail)
-
-    def recall_cut(self, name: str) -> None:
-        """Work on a saved cut, with its style and its choices."""
-        cut = self.decisions.cuts_of(self.scene)[name]
-        style, choices = style_of(cut), (cut.chosen or Decisions()).choices(self.scene, self._ready.finder)
-        shown = marked(self.scene, cut.shown, self._ready.finder)
-        self._work_on(f"Recall {name}", style, choices, reproduce(self._cutter, style, choices, shown)[1])
-
-    def delete_cut(self, name: str) -> None:
-        self._change(f"Delete {name}", self.decisions.with_cut(self.scene, name, None))
+        self.work_on(title, style, self.choices, self.swaps if style.idioms == self.style.idioms else (), gesture)
 
     def compare(self, name: str | None) -> None:
         """Show a saved cut, or the working one again. The lines in which they differ count as changed."""
@@ -269,18 +145,7 @@ class Session(Watched):
         self.history.save()
         self._follow()
 
-    def _cast_as(self, typed: str) -> str:
-        cast = {name.casefold(): name for name in self.scene.characters}
-        return cast.get(typed.strip().casefold(), typed.strip().upper())
-
-    def _rewrite(self, title: str, rewrites: Sequence[Rewrite], decisions: Decisions | None = None) -> None:
-        decisions = decisions or self.decisions
-        self._change(title, replace(decisions, rewrites=(*decisions.rewrites, *rewrites)))
-
-    def _choose(self, title: str, choices: Choices) -> None:
-        self._work_on(title, self.style, choices, self.swaps)
-
-    def _work_on(
+    def work_on(
         self, title: str, style: Style, choices: Choices, swaps: Sequence[Reading], gesture: Hashable = None
     ) -> None:
         decisions = self.decisions
@@ -288,9 +153,9 @@ class Session(Watched):
             decisions = decisions.with_choices(self.scene, choices, self._ready.finder)
         if style != self.style or [each.id for each in swaps] != [each.id for each in self.swaps]:
             decisions = decisions.with_cut(self.scene, WORKING, cut_of(self.scene, WORKING, style, swaps))
-        self._change(title, decisions, gesture)
+        self.change(title, decisions, gesture)
 
-    def _change(self, title: str, decisions: Decisions, gesture: Hashable = None) -> None:
+    def change(self, title: str, decisions: Decisions, gesture: Hashable = None) -> None:
         self.compare(None)
         if self.contrasted or not self.history.continues(gesture):
             self._before, self.contrasted = self._signature(), False
@@ -307,11 +172,11 @@ class Session(Watched):
 
     def _follow(self) -> None:
         """Bring all else into line with the decisions."""
-        analysed, decisions = self._analysed, self.decisions
+        analysed, decisions = self.analysed, self.decisions
         sources = (decisions.corrections, decisions.faces, decisions.rewrites)
         if analysed and sources != self._built_from:
             self._built_from, self.rebuilding = sources, True
-            self._runner.think(
+            self.runner.think(
                 lambda: Board.of(analysed, decisions, self._format) if sources is self._built_from else None,
                 partial(self._take_up, sources),
                 self._fail,
@@ -357,11 +222,11 @@ class Session(Watched):
             self.style = style_of(cuts.get(WORKING))
             self.swaps = marked(scene, cuts[WORKING].shown, board.finder) if WORKING in cuts else []
             if self.comparing:
-                self.edit = recall(self._cutter, decisions, self.comparing)
+                self.edit = recall(self.cutter, decisions, self.comparing)
             elif board.edit and board.decisions == decisions:
                 self.edit = board.edit
             else:
-                self.edit = self._cutter.cut(self.style, self.in_force())
+                self.edit = self.cutter.cut(self.style, self.in_force())
             self.chosen, self.problem = chosen_readings(self.edit), ""
         except LinecutError as error:
             self.edit, self.chosen, self.problem = None, [], str(error)

@@ -9,7 +9,7 @@ from qtpy.QtWidgets import QToolTip, QWidget
 
 from linecut.edit import Event
 from linecut.footage import Take
-from linecut_app.panel.player.painting import draw_label, draw_playhead, faded, ink_on, plain_tip, small_font
+from linecut_app.panel.painting import draw_label, draw_playhead, faded, ink_on, plain_tip, sized
 from linecut_app.panel.player.programme import Programme
 
 GUTTER, MARGIN = 20, 5  # left of the tracks, for their names, and right of them
@@ -26,7 +26,7 @@ class Strip(QWidget):
         self._takes: dict[Path, Take] = {}  # of every cut so far: a reaction shot may be from a take that has no line
         self._tracks: QPixmap | None = None
         self.setAccessibleName("Timeline")
-        self.setFont(small_font(self.font()))
+        self.setFont(sized(self.font(), 10))
         self.setFixedHeight(RULER + PICTURE + SOUND + 3)
 
     def set_colours(self, colours: Mapping[str, QColor]) -> None:
@@ -38,7 +38,7 @@ class Strip(QWidget):
             self._programme, self._tracks = programme, None
             takes = {r.take.id: r.take for placed in programme.edit.lines for r in (placed.seen, placed.heard) if r}
             for take in takes.values():
-                for source in (*take.cameras, *(microphone.source for microphone in take.microphones)):
+                for source in take.sources:
                     self._takes[source.media.path] = take
             self.update()
         if frame != self._frame:

@@ -6,10 +6,11 @@ from pathlib import Path
 
 from qtpy.QtCore import QEvent, QObject, Qt, QTimer, Signal
 from qtpy.QtGui import QCloseEvent, QColor, QFontDatabase, QKeyEvent
-from qtpy.QtWidgets import QApplication, QHBoxLayout, QLabel, QToolButton, QVBoxLayout, QWidget
+from qtpy.QtWidgets import QApplication, QLabel, QToolButton, QWidget
 
 from linecut.edit import Edit
 from linecut.scene import Reading
+from linecut_app.panel.controls import across, down
 from linecut_app.panel.player.buttons import FASTER, NEXT, PAUSE, PLAY, ShapeButton, mirrored
 from linecut_app.panel.player.engine import Engine
 from linecut_app.panel.player.programme import Card
@@ -141,22 +142,13 @@ class Player(QWidget):
             ShapeButton(FASTER, "Forward, faster each time (L)", lambda: self.shuttle("L")),
             ShapeButton(NEXT, "Next cut (Down)", lambda: self.step_cut(1)),
         )
-        right = QHBoxLayout()
-        right.addStretch()
-        right.addWidget(self.duration)
-        right.addWidget(self.back_button)
-        transport = QHBoxLayout()
+        transport = across(self.timecode, *buttons, across(None, self.duration, self.back_button))
         transport.setContentsMargins(6, 2, 6, 2)
-        transport.addWidget(self.timecode, 1)
-        for button in buttons:
-            transport.addWidget(button)
-        transport.addLayout(right, 1)
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.setSpacing(0)
-        layout.addWidget(self.viewer, 1)
-        layout.addWidget(self.strip)
-        layout.addLayout(transport)
+        for side in (0, len(buttons) + 1):
+            transport.setStretch(side, 1)
+        layout = down(self.viewer, self.strip, transport, spacing=0)
+        layout.setStretch(0, 1)
+        self.setLayout(layout)
 
     def _changed(self) -> None:
         if not self._closed:

@@ -9,7 +9,7 @@ from qtpy.QtWidgets import QToolTip, QWidget
 
 from linecut.scene import Reading
 from linecut.timecode import SECOND, Span
-from linecut_app.panel.player.painting import faded, plain_tip, small_font
+from linecut_app.panel.painting import faded, plain_tip, sized
 from linecut_app.panel.takes.drawing import Drawing
 from linecut_app.panel.takes.model import IN, OUT, Item, TakeView
 
@@ -38,7 +38,7 @@ class Canvas(QWidget):
         self._grab: float | None = None  # samples from the pointer to the edge that it drags
         self.setAccessibleName("Take timeline")
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        self.setFont(small_font(self.font()))
+        self.setFont(sized(self.font(), 10))
         self.setMouseTracking(True)
         self.setFixedHeight(120)
 

@@ -9,7 +9,7 @@ from qtpy.QtGui import QBrush, QColor, QPainter, QPalette, QPen
 
 from linecut.scene import Reading, Word
 from linecut.timecode import Span
-from linecut_app.panel.player.painting import draw_label, faded, ink_on
+from linecut_app.panel.painting import draw_label, faded, ink_on
 from linecut_app.panel.takes.model import IN, Item, TakeView
 from linecut_app.panel.takes.peaks import columns
 

@@ -3,13 +3,15 @@
 from itertools import pairwise
 
 from qtpy.QtCore import Qt, Signal
-from qtpy.QtWidgets import QCheckBox, QGridLayout, QLabel, QLineEdit, QPushButton, QSizePolicy, QWidget
+from qtpy.QtWidgets import QCheckBox, QGridLayout, QLabel, QLineEdit, QSizePolicy, QWidget
 
 from linecut.scene import SIZE_NAMES
 from linecut.screenplay import Line
 from linecut.timecode import SECOND
-from linecut_app.panel.takes.fields import Choice, Number, Rows, column, row, words
+from linecut_app.panel.controls import button
+from linecut_app.panel.takes.fields import Choice, Figure, Rows, column, row, words
 from linecut_app.panel.takes.model import TakeView
+from linecut_app.terminal import shortened
 
 NOBODY = "Nobody in the script"
 _LINE_LENGTH = 70  # characters of a line in the list
@@ -26,15 +28,17 @@ class ReadingEditor(QWidget):
         self.doubts = words()
         self.line = Choice("Line")
         self.line.activated.connect(lambda index: self._change(line=self._lines[index].id))
-        self.edges = Number("In", decimals=3, suffix=" s"), Number("Out", decimals=3, suffix=" s")
+        self.edges = Figure("In", decimals=3, suffix=" s"), Figure("Out", decimals=3, suffix=" s")
         self.kind = Choice("Whole or false start", ["Whole", "False start"])
         self.kind.activated.connect(lambda index: self._change(complete=index == 0))
-        self.drop = QPushButton("Not a reading")
-        self.drop.setToolTip("Treat it as other talk, which is never heard in a cut")
-        self.drop.clicked.connect(lambda: self._change(dropped=True))
-        self.confirm = QPushButton("It is right")
-        self.confirm.setToolTip("Keep it as it is, and clear the doubt")
-        self.confirm.clicked.connect(lambda: self._change(line=self._lines[self.line.currentIndex()].id))
+        self.drop = button(
+            "Not a reading", lambda: self._change(dropped=True), "Treat it as other talk, which is never heard in a cut"
+        )
+        self.confirm = button(
+            "It is right",
+            lambda: self._change(line=self._lines[self.line.currentIndex()].id),
+            "Keep it as it is, and clear the doubt",
+        )
         self.shot_size = Choice("Shot size", SIZE_NAMES.values())
         self.shot_size.setPlaceholderText("Unknown")
         self.shot_size.activated.connect(lambda index: self._change(size=list(SIZE_NAMES)[index]))
@@ -43,8 +47,6 @@ class ReadingEditor(QWidget):
         self.new_label.setAccessibleName("New label")
         self.new_label.setPlaceholderText("Add a label, such as angry")
         self.new_label.returnPressed.connect(self._add_label)
-        for number in self.edges:
-            number.setButtonSymbols(Number.ButtonSymbols.NoButtons)
         self._lay_out()
 
     def show_take(self, take: TakeView) -> None:
@@ -54,7 +56,7 @@ class ReadingEditor(QWidget):
         if scene.lines != self._lines:
             self._lines = scene.lines
             self.line.clear()
-            self.line.addItems([_shortened(take.title(index)) for index in range(len(scene.lines))])
+            self.line.addItems([shortened(take.title(index), _LINE_LENGTH) for index in range(len(scene.lines))])
         self.line.setCurrentIndex(reading.line)
         self.kind.setCurrentIndex(0 if reading.complete else 1)
         for number in self.edges:
@@ -133,8 +135,8 @@ class ReadingEditor(QWidget):
         choice.activated.connect(lambda index: self.face_named.emit(person, names[index]))
         return words(), choice
 
-    def _label(self, name: str) -> tuple[QLabel, Number]:
-        number = Number(name, decimals=2)
+    def _label(self, name: str) -> tuple[QLabel, Figure]:
+        number = Figure(name, decimals=2)
         number.setSingleStep(0.25)
         number.setToolTip("1 for yes, 0 for no, or anything between")
         number.valueChanged.connect(lambda value: self._change(labels={name: value}))
@@ -145,10 +147,6 @@ class ReadingEditor(QWidget):
             self.new_label.clear()
             known = {each.casefold(): each for each in self.labels.inputs}
             self._change(labels={known.get(name.casefold(), name.lower()): 1.0})
-
-
-def _shortened(text: str) -> str:
-    return text if len(text) <= _LINE_LENGTH else f"{text[:_LINE_LENGTH].rstrip()}…"
 
 
 def _places(count: int) -> list[str]:

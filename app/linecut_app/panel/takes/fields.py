@@ -5,16 +5,9 @@ from typing import Generic, TypeVar
 
 from qtpy.QtCore import Qt
 from qtpy.QtGui import QWheelEvent
-from qtpy.QtWidgets import (
-    QComboBox,
-    QDoubleSpinBox,
-    QGridLayout,
-    QHBoxLayout,
-    QLabel,
-    QSizePolicy,
-    QVBoxLayout,
-    QWidget,
-)
+from qtpy.QtWidgets import QBoxLayout, QComboBox, QGridLayout, QLabel, QSizePolicy, QWidget
+
+from linecut_app.panel.controls import Number, across, down, label
 
 Input = TypeVar("Input", bound=QWidget)
 
@@ -35,23 +28,14 @@ class Choice(QComboBox):
         event.ignore()
 
 
-class Number(QDoubleSpinBox):
-    """Reports a typed value only when it is finished."""
+class Figure(Number):
+    """A number that takes the width that it is given. The wheel always scrolls the pane."""
 
     def __init__(self, name: str, *, decimals: int, suffix: str = "") -> None:
-        super().__init__()
-        self.setAccessibleName(name)
+        super().__init__(name, -99999, 99999, 1, width=None)
         self.setDecimals(decimals)
         self.setSuffix(suffix)
-        self.setRange(-99999, 99999)
-        self.setKeyboardTracking(False)
-        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-
-    def show_value(self, value: float) -> None:
-        self.blockSignals(True)
-        self.setValue(value)
-        self.blockSignals(False)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()
@@ -88,31 +72,25 @@ class Rows(QWidget, Generic[Input]):
 
 
 def words(text: str = "") -> QLabel:
-    """A label for users' own text, which wraps and never widens the pane."""
-    label = QLabel(text)
-    label.setTextFormat(Qt.TextFormat.PlainText)
-    label.setWordWrap(True)
-    label.setMinimumWidth(1)
-    return label
+    """A label that wraps, and never widens the pane."""
+    made = label(text, wrap=True)
+    made.setMinimumWidth(1)
+    return made
 
 
 def row(*parts: tuple[QWidget, int], spacing: int = 4) -> QWidget:
     """Widgets side by side, each with its share of the spare width."""
-    holder = QWidget()
-    layout = QHBoxLayout(holder)
-    layout.setContentsMargins(0, 0, 0, 0)
-    layout.setSpacing(spacing)
-    for widget, share in parts:
-        layout.addWidget(widget, share)
-    return holder
+    return _holding(across(*(widget for widget, _ in parts), spacing=spacing), [share for _, share in parts])
 
 
 def column(*widgets: QWidget, spacing: int = 0) -> QWidget:
     """Widgets one below another. The last has the spare height."""
+    return _holding(down(*widgets, spacing=spacing), [int(each is widgets[-1]) for each in widgets])
+
+
+def _holding(layout: QBoxLayout, shares: Sequence[int]) -> QWidget:
+    for place, share in enumerate(shares):
+        layout.setStretch(place, share)
     holder = QWidget()
-    layout = QVBoxLayout(holder)
-    layout.setContentsMargins(0, 0, 0, 0)
-    layout.setSpacing(spacing)
-    for widget in widgets:
-        layout.addWidget(widget, int(widget is widgets[-1]))
+    holder.setLayout(layout)
     return holder

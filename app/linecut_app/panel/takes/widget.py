@@ -6,10 +6,11 @@ from functools import partial
 
 import numpy as np
 from qtpy.QtCore import Qt, QTimer, Signal
-from qtpy.QtWidgets import QFrame, QLabel, QPushButton, QScrollArea, QScrollBar, QSizePolicy, QStackedLayout, QWidget
+from qtpy.QtWidgets import QFrame, QScrollArea, QScrollBar, QSizePolicy, QStackedLayout, QWidget
 
 from linecut.scene import Reading, Scene, Word
 from linecut.timecode import Span
+from linecut_app.panel.controls import button, label, silently
 from linecut_app.panel.player.buttons import FIT, MINUS, NEXT, PLAY, PLUS, ShapeButton, mirrored
 from linecut_app.panel.player.soundtrack import trouble
 from linecut_app.panel.takes.canvas import ZOOM, Canvas
@@ -37,8 +38,7 @@ class TakeTimeline(QWidget):
         self._waiting.timeout.connect(self._collect_peaks)
         self.destroyed.connect(lambda _=None, waveforms=self._waveforms: waveforms.drop())
 
-        self.title = QLabel()
-        self.title.setTextFormat(Qt.TextFormat.PlainText)
+        self.title = label()
         self.title.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.canvas = Canvas()
         self.canvas.picked.connect(self._pick)
@@ -54,12 +54,12 @@ class TakeTimeline(QWidget):
         for edge, number in enumerate(self.editor.edges):
             number.valueChanged.connect(partial(self._type_edge, edge))
         self.aside = words()
-        self.promote = QPushButton("Make it a line")
-        self.promote.setToolTip("Add these words to the script, as an ad-lib")
-        self.promote.clicked.connect(lambda: self.aside_promoted.emit(self._take.take, self.canvas.item))
+        self.promote = button(
+            "Make it a line",
+            lambda: self.aside_promoted.emit(self._take.take, self.canvas.item),
+            "Add these words to the script, as an ad-lib",
+        )
         self._lay_out()
-        for button in (self.promote, self.editor.drop, self.editor.confirm):
-            button.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # so that Space after a click still plays
 
     def show_reading(self, scene: Scene | None, reading: Reading | None) -> None:
         self._pages.setCurrentIndex(0 if scene is None or reading is None else 1)
@@ -91,7 +91,7 @@ class TakeTimeline(QWidget):
             ShapeButton(PLUS, "Zoom in (+)", lambda: canvas.zoom(ZOOM)),
             ShapeButton(FIT, "Whole take, or this reading (Z)", canvas.toggle_fit),
         )
-        header = row((self.title, 1), *((button, 0) for button in buttons), spacing=0)
+        header = row((self.title, 1), *((each, 0) for each in buttons), spacing=0)
         header.setContentsMargins(6, 2, 2, 2)
         self._aside_row = row((self.aside, 1), (self.promote, 0))
         self._aside_row.setContentsMargins(6, 6, 6, 6)
@@ -145,12 +145,11 @@ class TakeTimeline(QWidget):
 
     def _show_view(self) -> None:
         bar, length = self.scroll_bar, self.canvas.end - self.canvas.start
-        bar.blockSignals(True)
-        bar.setRange(0, round((self._take.length - length) / BIN))
-        bar.setPageStep(round(length / BIN))
-        bar.setSingleStep(round(length / BIN / 8))
-        bar.setValue(round(self.canvas.start / BIN))
-        bar.blockSignals(False)
+        with silently(bar):
+            bar.setRange(0, round((self._take.length - length) / BIN))
+            bar.setPageStep(round(length / BIN))
+            bar.setSingleStep(round(length / BIN / 8))
+            bar.setValue(round(self.canvas.start / BIN))
 
     def _scroll(self, bins: int) -> None:
         self.canvas.look(bins * BIN, self.canvas.end - self.canvas.start)

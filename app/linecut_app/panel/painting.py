@@ -1,4 +1,4 @@
-"""Drawing that the player's strip and the take's timeline share."""
+"""Drawing that several panes share."""
 
 from collections.abc import Iterable
 from html import escape
@@ -16,10 +16,12 @@ def ink_on(colour: QColor) -> QColor:
     return QColor("black" if 0.3 * colour.redF() + 0.59 * colour.greenF() + 0.11 * colour.blueF() > 0.5 else "white")
 
 
-def small_font(font: QFont) -> QFont:
-    small = QFont(font)
-    small.setPixelSize(10)
-    return small
+def sized(font: QFont, pixels: int, *, bold: bool = False, italic: bool = False) -> QFont:
+    font = QFont(font)
+    font.setPixelSize(pixels)
+    font.setBold(bold)
+    font.setItalic(italic)
+    return font
 
 
 def plain_tip(text: str) -> str:

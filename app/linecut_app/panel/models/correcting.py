@@ -1,0 +1,65 @@
+"""The editor's corrections to readings, faces and the script's lines."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from linecut import rewriting
+from linecut.decisions import Correction, Decisions, Rewrite
+from linecut.footage import Take
+from linecut.saved_cuts import WORKING, cut_of
+from linecut.scene import Word
+from linecut_app.panel.models.session import Session
+
+
+class Correcting:
+    def __init__(self, session: Session) -> None:
+        self._session = session
+
+    def correct(self, correction: Correction) -> None:
+        decisions = self._session.decisions
+        self._session.change("Correct label", replace(decisions, corrections=(*decisions.corrections, correction)))
+
+    def name_face(self, person: str, character: str | None) -> None:
+        session = self._session
+        session.change("Name face", replace(session.decisions, faces={**session.decisions.faces, person: character}))
+
+    def fix_line(self, line: str, speaker: str, text: str, *, recast: bool = False) -> None:
+        """With `recast`, the old speaker's other lines go to the new one too."""
+        session = self._session
+        old = session.sheet.rows[session.sheet.row_of[line]].line
+        speaker, text = self._cast_as(speaker), " ".join(text.split())
+        if (speaker, text) == (old.speaker, old.text):
+            return
+        others = [row.line.id for row in session.sheet.rows if row.line.speaker == old.speaker != speaker and recast]
+        rewrites = [rewriting.rewrite_of(session.scene, each, speaker=speaker) for each in others if each != line]
+        rewrites.append(rewriting.rewrite_of(session.scene, line, speaker=speaker, text=text))
+        # Marks know a line by its words, so they are made again for the new ones.
+        fixed = replace(session.scene, lines=rewriting.reworded(session.scene.lines, rewrites))
+        decisions = session.decisions.with_cut(fixed, WORKING, cut_of(fixed, WORKING, session.style, session.swaps))
+        self._rewrite("Fix line", rewrites, decisions.with_choices(fixed, session.choices))
+
+    def omit(self, lines: Sequence[str], *, omitted: bool) -> None:
+        rewrites = [rewriting.rewrite_of(self._session.scene, line, omitted=omitted) for line in lines]
+        self._rewrite("Omit line" if omitted else "Restore line", rewrites)
+
+    def move_line(self, line: str, rows: int) -> None:
+        session = self._session
+        analysed = session.analysed or session.scene
+        order = [each.id for each in rewriting.rewritten(analysed.lines, session.decisions.rewrites_of(analysed.takes))]
+        if line in order and 0 <= (place := order.index(line) + rows) < len(order):
+            order.remove(line)
+            self._rewrite(
+                "Move line", [rewriting.rewrite_of(session.scene, line, after=order[place - 1] if place else "")]
+            )
+
+    def promote(self, take: Take, aside: Word, speaker: str, text: str) -> None:
+        rewrite = rewriting.promotion(self._session.scene, take, aside, self._cast_as(speaker), " ".join(text.split()))
+        self._rewrite("Make a line", [rewrite])
+
+    def _cast_as(self, typed: str) -> str:
+        cast = {name.casefold(): name for name in self._session.scene.characters}
+        return cast.get(typed.strip().casefold(), typed.strip().upper())
+
+    def _rewrite(self, title: str, rewrites: Sequence[Rewrite], decisions: Decisions | None = None) -> None:
+        decisions = decisions or self._session.decisions
+        self._session.change(title, replace(decisions, rewrites=(*decisions.rewrites, *rewrites)))
