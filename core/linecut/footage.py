@@ -1,6 +1,6 @@
 """Files as they came off the cards, and the takes that they form."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from datetime import date
 from fractions import Fraction
 from pathlib import Path
@@ -60,11 +60,20 @@ class Media:
     package: str | None = None  # shared by the picture and sound files of one OP-Atom MXF clip
     speed: Fraction = Fraction(1)  # at which a host plays it; all its times and rates here are as played
     edition: str = ""  # empty unless linecut first met other bytes with this fingerprint
+    proxy_content: str = field(default="", compare=False)
 
     @property
     def content(self) -> str:
         """For a cache key."""
         return self.fingerprint + self.edition
+
+    @property
+    def picture_content(self) -> str:
+        """For the key of what is seen in it, which changes with its proxy too."""
+        return self.content + self.proxy_content
+
+    def with_proxy(self, proxy: "Media") -> "Media":
+        return replace(self, proxy=proxy.path, proxy_content=proxy.content)
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,7 @@ import click
 import linecut
 from linecut.errors import LinecutError
 from linecut_app.job import PATH, plugin_option
+from linecut_app.worker_options import worker_options
 
 if TYPE_CHECKING:
     from linecut_app.panel.models.desk import Desk
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
 @click.argument("folder", metavar="[PROJECT]", required=False, type=PATH)
 @click.option("--resolve", is_flag=True, help="Start from the bin that is open in Resolve.")
 @click.option("--premiere", "request", type=PATH, metavar="REQUEST", help="Start from the bin that Premiere sent.")
+@worker_options
 @plugin_option
 @click.pass_context
 def panel(context: click.Context, folder: Path | None, resolve: bool, request: Path | None) -> None:

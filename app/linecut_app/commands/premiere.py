@@ -13,6 +13,7 @@ from linecut_app.job import PATH, Job
 from linecut_app.picking import style_options
 from linecut_app.terminal import note
 from linecut_app.timeline_options import lines_option
+from linecut_app.worker_options import worker_options
 
 if TYPE_CHECKING:
     from linecut.idioms.styles import Style
@@ -40,6 +41,7 @@ def pack(output: Path) -> None:
 @click.option("--project", type=PATH, metavar="DIR", help="Where analysis, pins and corrections are kept.")
 @style_options
 @lines_option
+@worker_options
 def cut(
     script: Path | None, path: Path | None, scene: str | None, project: Path | None, style: "Style", lines: range | None
 ) -> None:

@@ -106,6 +106,8 @@ class Perception:
             while waiting and (not self._preview or not unheard or len(jobs) < self._workers.count + bool(self._heard)):
                 take = waiting.popleft()
                 jobs[take] = start_hearing(take)
+            if unheard and len(jobs) == len(takes):  # workers with nothing to hear get ready to look
+                self._workers.warm_up("linecut.labels.picture.looking", min(len(users), self._workers.count - unheard))
             self._wait(jobs.values())
             take = next(take for take, job in jobs.items() if job.done())
             heard = self._finish(jobs.pop(take))
@@ -130,7 +132,7 @@ class Perception:
             media = camera.media
             if media.fingerprint not in self._looks:
                 speech = self._speech_in(media)
-                entry = self._cache.entry(Seen, seeing.VERSION, media.content, speech)
+                entry = self._cache.entry(Seen, seeing.VERSION, media.picture_content, speech)
                 task = Task(partial(_look, media, speech), picture_files(media), float(media.duration), entry)
                 self._looks[media.fingerprint] = self._start(task)
 

@@ -49,6 +49,8 @@ class Process:
                 return _unwrapped(reply, file)
             self._child = None
             _bury(child)
+            if child.returncode == HUNG:  # it would go round the same circle again
+                break
         if self._pid is None and not stuck:
             raise WorkersError(f"A worker process cannot start ({sys.executable} gave {child.returncode}).")
         cause = "hung" if stuck or child.returncode == HUNG else "crashed"

@@ -1,5 +1,6 @@
 """The inside of a worker process: it does the work that it is sent, and leaves if it is stuck or not wanted."""
 
+import ctypes
 import os
 import pickle
 import signal
@@ -14,12 +15,15 @@ from typing import Any
 from linecut.errors import LinecutError
 
 HUNG = 75  # an exit code
+_SET_PARENT_DEATH_SIGNAL = 1
 _DECODER = "linecut.media.container"
 _IDLE_SECONDS = 120  # after which the memory is given back, as on a cluster between jobs
 
 
 def serve(parent: int, patience: float) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the whole group, and the parent decides
+    if sys.platform == "linux":  # even one that is stopped, or stuck with Python's lock, then dies with its parent
+        ctypes.CDLL(None).prctl(_SET_PARENT_DEATH_SIGNAL, int(signal.SIGKILL))
     # The model libraries chatter from C++, past Python's streams.
     requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     nowhere = os.open(os.devnull, os.O_RDWR)

@@ -59,7 +59,7 @@ class Workers:
     """
 
     def __init__(self, count: int | None = None, cluster: str | None = None, *, preload: str = "") -> None:
-        self._preload = preload
+        self.preload = preload
         self._asked = _whole(WORKERS_VARIABLE, count, MOST_WORKERS)
         self._patience = _whole(PATIENCE_VARIABLE, None, 86400) or PATIENCE
         self._address = (os.environ.get(CLUSTER_VARIABLE, "") if cluster is None else cluster).strip()
@@ -123,11 +123,11 @@ class Workers:
         self._queue.put((task, job))
         return job
 
-    def warm_up(self, new_files: int) -> None:
-        """Have the workers import what comes next, while the main process works out what to give them."""
-        if new_files and self._preload and not self._address:
-            for _ in range(min(new_files, self.count)):
-                self.submit(Task(partial(_import, self._preload), ()))
+    def warm_up(self, module: str, workers: int) -> None:
+        """Have up to that many import what comes next, while they have nothing else to do."""
+        if module and workers > 0 and not self._address:
+            for _ in range(min(workers, self.count)):
+                self.submit(Task(partial(_import, module), ()))
 
     def stamp(self, file: Path) -> Stamp | None:
         """The file's state when it was first asked for. Work on any other state of it is refused."""

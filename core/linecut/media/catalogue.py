@@ -1,5 +1,6 @@
 """Every usable file under some paths, probed, with its proxy and its slate from the logs."""
 
+import os
 from collections.abc import Sequence
 from concurrent.futures import Future
 from contextlib import nullcontext
@@ -118,7 +119,7 @@ def _plain_problem(path: Path) -> str | None:
         return f"{str(path)!a} has a name that is not valid Unicode: rename it."
     except OSError as error:
         return f"Cannot read {path}: {error.strerror}."
-    return None
+    return None if os.access(path, os.R_OK) else f"Cannot read {path}: Permission denied."
 
 
 def _probe(path: Path) -> Probed:

@@ -1,5 +1,9 @@
-"""Opening a file with FFmpeg, and reading on past damage."""
+"""Opening a file with FFmpeg, and reading on past damage in it, though never past a failure of its drive.
 
+In a worker, one call of a function here that does not end counts as a hang.
+"""
+
+import errno
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from itertools import islice
@@ -12,7 +16,7 @@ from av.codec.hwaccel import HWAccel
 from av.container import InputContainer
 from av.stream import Discard, Disposition, Stream
 
-from linecut.errors import LinecutError
+from linecut.errors import LinecutError, StorageError
 
 # Only formats that hold their own media. Playlists (HLS, DASH, concat, IMF) would open other files and addresses.
 _FORMATS = "mov,mxf,mpegts,mpeg,matroska,avi,dv,flv,asf,ogg,wav,w64,aiff,caf,flac,mp3,aac"
@@ -31,10 +35,19 @@ def open_container(path: Path, *, probed: bool = False, hwaccel: HWAccel | None 
             metadata_errors="replace",
             hwaccel=hwaccel,
         )
-    except (FileNotFoundError, PermissionError, IsADirectoryError) as error:
-        raise LinecutError(f"Cannot read {path}: {error.strerror}.") from error
     except av.FFmpegError as error:
+        _blame_drive(path, error)
         raise LinecutError(f"{path} is not a video or sound file, or was not recorded or copied to its end.") from error
+
+
+def _blame_drive(path: Path, error: Exception) -> None:
+    # FFmpeg's plain -1, and two of its words for "cannot", have the numbers of errors of the system.
+    if isinstance(error, OSError) and error.errno not in (errno.EPERM, errno.EAGAIN, errno.ENOSYS):
+        raise StorageError(f"Cannot read {path}: {error.strerror}.") from error
+
+
+def _path_of(container: InputContainer) -> Path:
+    return Path(container.name.removeprefix("file:"))
 
 
 def picture_stream(container: InputContainer) -> av.VideoStream | None:
@@ -64,7 +77,7 @@ def time_zero(container: InputContainer) -> Fraction:
     if container.format.name not in HEADERLESS_VIDEO:
         return stream_start(picture)
     # FFmpeg starts these at their first key frame, but AVCHD shows two frames before that one.
-    with open_container(Path(container.name.removeprefix("file:"))) as again:
+    with open_container(_path_of(container)) as again:
         leading = islice(packets(again, [again.streams[picture.index]]), 16)
         return min(
             without_strays([each.pts * tick(picture) for each in leading if each.pts is not None]),
@@ -82,7 +95,8 @@ def seek(container: InputContainer, stream: Stream, seconds: Fraction) -> bool:
     """Go to a key frame near a container time, and say whether that worked. Some formats land after it."""
     try:
         container.seek(int(seconds // tick(stream)), stream=stream)
-    except av.FFmpegError:
+    except av.FFmpegError as error:
+        _blame_drive(_path_of(container), error)
         return False
     return True
 
@@ -92,10 +106,18 @@ def packets(container: InputContainer, streams: Sequence[Stream]) -> Iterator[av
     wanted = {stream.index for stream in streams}
     for stream in container.streams:
         stream.discard = Discard.default if stream.index in wanted else Discard.all
+    source = container.demux(list(streams))
+    while (packet := _next_packet(container, source)) is not None:
+        if packet.size:
+            yield packet
+
+
+def _next_packet(container: InputContainer, source: Iterator[av.Packet]) -> av.Packet | None:
     try:
-        yield from (packet for packet in container.demux(list(streams)) if packet.size)
-    except (av.FFmpegError, IndexError):  # PyAV raises IndexError for a stream that first appears mid-file
-        return
+        return next(source, None)
+    except (av.FFmpegError, IndexError) as error:  # PyAV raises IndexError for a stream that first appears mid-file
+        _blame_drive(_path_of(container), error)
+        return None
 
 
 def decode(stream: av.VideoStream | av.AudioStream, packet: av.Packet | None) -> list[Any]:

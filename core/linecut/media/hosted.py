@@ -42,7 +42,7 @@ class Hosted:
         for path, clip in self._clips.items():
             if path in files and clip.proxy and (proxy := probed(_absolute(clip.proxy))) and proxy.picture:
                 original = probed(path) or replace(proxy, path=path, raw=True)
-                paired[path] = replace(original, proxy=proxy.path)
+                paired[path] = original.with_proxy(proxy)
         return paired
 
     def attributed(self, media: Media) -> Media:

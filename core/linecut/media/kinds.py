@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+from collections.abc import Iterator
 from pathlib import Path
 
 from linecut.errors import LinecutError, StorageError
@@ -16,8 +17,6 @@ MEDIA_SUFFIXES = RAW_SUFFIXES | {
 LOG_SUFFIXES = frozenset({".ale", ".csv"})
 
 Stamp = tuple[int, int, int, int]
-
-_PIECES, _PIECE_BYTES = 16, 1 << 16
 
 
 class RawMediaError(LinecutError):
@@ -41,18 +40,22 @@ def stamp_of(path: Path) -> Stamp | None:
 
 
 def fingerprint(path: Path) -> str:
-    """A name for the content, from its size and pieces spread evenly from its first byte to its last."""
+    """A name for the content, from its size and a few pieces of it. Users' decisions refer to it."""
+    return hashlib.sha256(b"".join(pieces(path, 16, 1 << 16))).hexdigest()[:24]
+
+
+def pieces(path: Path, count: int, length: int) -> Iterator[bytes]:
+    """The file's size, and then pieces spread evenly from its first byte to its last."""
     try:
         size = path.stat().st_size
         if not path.is_file():
             raise LinecutError(f"{path} is not a file.")
         if not size:
             raise LinecutError(f"{path} is empty.")
-        content = hashlib.sha256(str(size).encode())
+        yield str(size).encode()
         with path.open("rb") as file:
-            for piece in range(_PIECES):
-                file.seek(max(0, size - _PIECE_BYTES) * piece // (_PIECES - 1))
-                content.update(file.read(_PIECE_BYTES))
+            for piece in range(count):
+                file.seek(max(0, size - length) * piece // (count - 1))
+                yield file.read(length)
     except OSError as error:
         raise StorageError(f"Cannot read {path}: {error.strerror}.") from error
-    return content.hexdigest()[:24]

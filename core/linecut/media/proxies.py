@@ -47,7 +47,7 @@ def pair_proxies(
                 continue
             if proxy := _nearest(original.path, [each for each in proxies if _is_copy(each, original)]):
                 result.pop(proxy.path, None)
-                result[original.path] = replace(original, proxy=proxy.path)
+                result[original.path] = original.with_proxy(proxy)
             elif proxies:
                 notes.append(f"{proxies[0].path} is not used for {original.path}: its length or timecode differs.")
     return [result[path] for path in sorted(result)], lacking, notes

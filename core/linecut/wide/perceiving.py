@@ -50,7 +50,7 @@ def perceive(
                 partial(_call, function, media, start, end, *models),
                 (*picture_files(media), *models),
                 float(end - start),
-                cache.entry(kind, WATCHING_VERSION, key, media.content, start, end),
+                cache.entry(kind, WATCHING_VERSION, key, media.picture_content, start, end),
             )
             for start, end in _spans(media.duration, PICTURE_SECONDS)
         ]
