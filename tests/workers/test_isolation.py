@@ -45,6 +45,14 @@ def test_a_crash_in_analysis_costs_one_take_until_the_next_run(demo, project, fa
     assert {name for _, name, _ in faults.opened()} == {new.name}
 
 
+def test_a_crash_costs_the_report_one_takes_stills(demo, project, faults, takes, tmp_path):
+    shutil.rmtree(project / "cache" / "thumbnails", ignore_errors=True)
+    faults.plan("thumbnails", takes[0].name, "crash")
+    with faults.start("report", demo.script, *takes, "--project", project, "-o", tmp_path / "r.html") as command:
+        assert f"Cannot analyse {takes[0]}: the decoder crashed on it." in command.communicate()[1]
+    assert (tmp_path / "r.html").read_text().count("data:image/jpeg") >= len(demo.lines)
+
+
 def test_no_worker_outlives_a_killed_linecut(faults, tmp_path):
     faults.plan("probe", "a.wav", "block" if sys.platform == "linux" else "wait")
     with faults.start("probe", write_wav(tmp_path / "a.wav", babble(1))) as command:

@@ -63,6 +63,7 @@ class Workers:
         self._asked = _whole(WORKERS_VARIABLE, count, MOST_WORKERS)
         self._patience = _whole(PATIENCE_VARIABLE, None, 86400) or PATIENCE
         self._address = (os.environ.get(CLUSTER_VARIABLE, "") if cluster is None else cluster).strip()
+        self._lock = threading.Lock()
         self._cluster: Cluster | None = None
         self._processes: list[Process] = []
         self._threads: list[threading.Thread] = []
@@ -115,11 +116,12 @@ class Workers:
             task.prepare()
         for file in task.files:
             self.stamp(file)
-        if len(self._threads) < min(self.count, len(self._unfinished) + 1):
-            self._add_thread()
+        with self._lock:
+            if len(self._threads) < min(self.count, len(self._unfinished) + 1):
+                self._add_thread()
+            self._unfinished.add(job)
         if task.entry:
             self._asked_for[task.entry.path] = job
-        self._unfinished.add(job)
         self._queue.put((task, job))
         return job
 

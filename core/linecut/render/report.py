@@ -11,6 +11,7 @@ from pathlib import Path
 
 from jinja2 import Environment, StrictUndefined
 
+from linecut.analysis.workers import Workers
 from linecut.cache import Cache
 from linecut.edit import crop_of
 from linecut.errors import LinecutError
@@ -28,7 +29,8 @@ def write_report(scenes: Sequence[Scene], path: Path, *, cache: Cache, lut: Path
     if path.suffix.lower() not in (".html", ".htm"):
         raise LinecutError(f"Cannot write {path}: the report's name must end in .html.")
     coverages = [coverage_of(scene) for scene in scenes]
-    stills = _stills(coverages, Thumbnailer(cache, lut))
+    with Workers(cluster="") as workers:
+        stills = _stills(coverages, Thumbnailer(cache, lut, workers))
     troubles = tuple(dict.fromkeys(each.trouble for each in stills.values() if each.trouble))
 
     def still(camera: Source | None, reading: Reading | None = None) -> str:

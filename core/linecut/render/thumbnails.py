@@ -5,10 +5,12 @@ from bisect import bisect_left
 from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import partial
 from pathlib import Path
 
 from PIL import Image
 
+from linecut.analysis.workers import Task, Workers, picture_files
 from linecut.cache import Cache, digest
 from linecut.edit import Crop
 from linecut.errors import LinecutError
@@ -31,29 +33,37 @@ class Thumbnails:
 
 
 class Thumbnailer:
-    def __init__(self, cache: Cache, lut: Path | None) -> None:
-        self._cache, self._lut = cache, lut
+    def __init__(self, cache: Cache, lut: Path | None, workers: Workers | None = None) -> None:
+        """Without `workers`, it decodes in this process."""
+        self._cache, self._lut, self._workers = cache, lut, workers
         self._look = lut and digest(read_bytes(lut, limit_mb=100))
 
     def thumbnails(self, media: Media, stretches: Iterable[Stretch], crop: tuple[Crop, ...] = ()) -> Thumbnails:
         """A still from within each stretch. A file that cannot be read costs only its own."""
-        entry = self._cache.entry(Thumbnails, _VERSION, media.content, media.picture, media.proxy, self._look, crop)
+        entry = self._cache.entry(Thumbnails, _VERSION, media.picture_content, media.picture, self._look, crop)
         jpegs = (entry.load() or Thumbnails({})).jpegs
         wanted = sorted(set(stretches) - jpegs.keys())
         if not wanted:
             return Thumbnails(jpegs)
-        display = CroppingDisplay(*SIZE, lut=self._lut)
+        CroppingDisplay(*SIZE, lut=self._lut)  # a bad LUT is no fault of the file's
+        task = Task(partial(_decode, media, wanted, crop, self._lut), picture_files(media), len(wanted))
         try:
-            with FrameReader(media, draft=True) as reader:
-                moments = {stretch: _cheap_moment(reader.key_times, stretch) for stretch in wanted}
-                reader.only(moments.values())
-                for stretch, moment in moments.items():
-                    image = display.rgb(reader.frame_at(moment), *crop)
-                    Image.fromarray(image).save(file := io.BytesIO(), "JPEG", quality=_JPEG_QUALITY, optimize=True)
-                    jpegs[stretch] = file.getvalue()
+            jpegs |= self._workers.submit(task).result() if self._workers else task.work()
         except LinecutError as error:
             return Thumbnails(jpegs, str(error))
         return entry.save(Thumbnails(jpegs))
+
+
+def _decode(media: Media, wanted: list[Stretch], crop: tuple[Crop, ...], lut: Path | None) -> dict[Stretch, bytes]:
+    display, jpegs = CroppingDisplay(*SIZE, lut=lut), {}
+    with FrameReader(media, draft=True) as reader:
+        moments = {stretch: _cheap_moment(reader.key_times, stretch) for stretch in wanted}
+        reader.only(moments.values())
+        for stretch, moment in moments.items():
+            image = display.rgb(reader.frame_at(moment), *crop)
+            Image.fromarray(image).save(file := io.BytesIO(), "JPEG", quality=_JPEG_QUALITY, optimize=True)
+            jpegs[stretch] = file.getvalue()
+    return jpegs
 
 
 def _cheap_moment(key_times: tuple[Fraction, ...], stretch: Stretch) -> Fraction:
