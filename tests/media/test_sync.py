@@ -1,12 +1,14 @@
 import numpy as np
 import pytest
 
+from linecut.cache import Cache
 from linecut.media import envelopes, waveforms
 from linecut.media.envelopes import Resemblances, likeness_by_lag, outline, resemblances
 from linecut.media.listening import listen
 from linecut.media.probe import probe
 from linecut.media.recordings import Track
-from media_files import RATE, across_the_room, babble, write_wav
+from linecut.media.takes import gather_takes
+from media_files import RATE, across_the_room, babble, write_video, write_wav
 
 
 @pytest.fixture(scope="module")
@@ -58,3 +60,16 @@ def test_another_take_is_refuted_from_a_few_windows(tmp_path, monkeypatch):
         outlines.append(outline(heard.levels[0]))
     monkeypatch.setattr(waveforms, "_match", lambda *_: pytest.fail("Every window was read."))
     assert waveforms.match_waveforms(tracks, outlines, 0.0) == "different"
+
+
+def test_a_camera_whose_noise_all_but_hides_the_speech_joins_its_own_recorder(tmp_path):
+    (card := tmp_path / "card").mkdir()
+    for take in range(2):
+        sound = babble(20, take)
+        write_wav(card / f"T{take}.wav", np.r_[np.zeros(RATE), sound, np.zeros(take * RATE)], start=36059)
+        noise = np.random.default_rng(take).normal(0, 3.5 * sound.std(), len(sound))
+        video = write_video(card / f"A{take}.mov", 20, size=(32, 18), sound=(sound + noise) / 4, timecode="10:01:00:00")
+        assert not listen(probe(video))[0].channels[0].eventful
+    gathered = gather_takes([card], Cache(tmp_path / "cache"))
+    joined = [(*(each.media.path.stem for each in take.sources), take.cameras[0].offset) for take in gathered.takes]
+    assert (joined, gathered.notes) == ([("A0", "T0", -1), ("A1", "T1", -1)], ())

@@ -43,7 +43,8 @@ def find_links(
     comparer: Comparer,
     known: Entry[Resemblances],
 ) -> Links:
-    audible = {each.id: each for each in recordings if each.eventful}
+    # Speech that barely stirs the level of a noisy camera track may still match by waveform.
+    audible = {each.id: each for each in recordings if each.clearest}
     outlines = {
         id: outline(envelopes(each.clearest.media).levels[each.clearest.channel])
         for id, each in audible.items()
@@ -57,13 +58,14 @@ def find_links(
 
     likely = [(audible[first], audible[second], at) for first, second, at in _likely_pairs(outlines, known)]
     links = [each.link for each in compare(likely).values() if each.link]
+    telling = {each.id for each in recordings if each.eventful} | _ends(links)
     links += _atoms(recordings)
     joined = {frozenset((link.first, link.second)) for link in links}
     overlaps = [(a, b, at) for a, b, at in timecode_overlaps(recordings) if frozenset((a.id, b.id)) not in joined]
-    checked = compare([(a, b, float(at)) for a, b, at in overlaps if a.eventful and b.eventful])
+    checked = compare([(a, b, float(at)) for a, b, at in overlaps if {a.id, b.id} <= telling])
     refuted, unheard = [], defaultdict(list)
     for first, second, offset in overlaps:
-        if first.eventful and second.eventful:
+        if {first.id, second.id} <= telling:
             compared = checked[first, second, float(offset)]
             if compared.link:
                 links.append(compared.link)
@@ -77,13 +79,17 @@ def find_links(
             unheard[second].append((first, -offset))
 
     links = _without_near_misses(links, recordings)
-    linked = {name for link in links for name in (link.first, link.second)}
+    linked = _ends(links)
     doubts = [(_DISAGREE, *pair) for pair in dict(refuted).items() if pair[0] not in linked]
     for camera, partners in unheard.items():
         trusted, doubt = _trust_timecode(camera, partners, joined)
         links += trusted
         doubts.append(doubt)
     return Links(tuple(links), tuple(doubts))
+
+
+def _ends(links: Sequence[Link]) -> set[str]:
+    return {name for link in links for name in (link.first, link.second)}
 
 
 def _likely_pairs(outlines: dict[str, np.ndarray], entry: Entry[Resemblances]) -> list[tuple[str, str, float]]:
