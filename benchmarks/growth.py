@@ -11,19 +11,13 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests"))
 
+from fuzz import Hang, give_up
+
 from awkward import SHAPES, read, write
 from linecut import LinecutError
 
 FACTOR = 4
 PATIENCE = 15  # seconds of CPU
-
-
-class Hang(BaseException):
-    pass
-
-
-def give_up(*_: object) -> None:
-    raise Hang
 
 
 def timed(folder: Path, name: str, n: int) -> tuple[float, str]:

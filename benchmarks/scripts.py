@@ -41,7 +41,7 @@ def paragraphs_of(path: Path, letters: dict[int, int]) -> Paragraphs:
         found.append(("Scene Heading", f"INT. PLACE {number} - DAY"))
         for line in scene.lines:
             parts = ("Action", line.action), ("Character", line.speaker), ("Dialogue", line.text)
-            found += [(kind, text.translate(letters)) for kind, text in parts if text]
+            found += [(kind, text.replace("*", "").translate(letters)) for kind, text in parts if text]
     return found
 
 

@@ -140,7 +140,8 @@ def export_all(edit, folder, clips=()):
 def use_timeline(read, folder):
     (edit, clips), known = read
     export_all(edit, folder, clips)
-    export_all(linecut.recut(scene(), known, linecut.load_style("default")), folder)
+    with suppress(LinecutError):  # it may hold none of the scene
+        export_all(linecut.recut(scene(), known, linecut.load_style("default")), folder)
 
 
 def project_of(path):
