@@ -142,8 +142,8 @@ def _liveliest(first: np.ndarray, second: np.ndarray) -> np.ndarray:
 
 def _most_at_odds(outlines: Sequence[np.ndarray], frames: np.ndarray, lag: int) -> list[int]:
     """The few windows whose outlines ask most plainly for different lags, if any do."""
-    slack = _FRAMES // 3
-    likeness = np.array([likeness_by_lag(*outlines, slice(at, at + _FRAMES), lag, slack)[0] for at in frames])
+    (first, second), slack = outlines, _FRAMES // 3
+    likeness = np.array([likeness_by_lag(first, second, slice(at, at + _FRAMES), lag, slack)[0] for at in frames])
     best = likeness.argmax(axis=1)
     regret = likeness.max(axis=1, keepdims=True) - likeness[:, best]  # of each window, at each other's lag
     drifted = 1 + GREATEST_DRIFT * np.abs(frames - frames[:, None])
