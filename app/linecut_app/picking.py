@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from linecut.cutting.choices import Choices
-from linecut.cutting.names import angle_name, go_name
+from linecut.cutting.names import angle_name, go_names
 from linecut.errors import LinecutError
 from linecut_app.bundling import bundled
 
@@ -37,25 +37,22 @@ def find_line(scenes: Sequence["Scene"], number: str) -> tuple["Scene", int]:
     raise LinecutError(f"There is no line '{number}': lines are numbered 1 to {sum(len(s.lines) for s in scenes)}.")
 
 
-def reading_name(scene: "Scene", reading: "Reading") -> str:
-    return go_name(reading, scene.readings)
-
-
 def find_readings(scenes: Sequence["Scene"], option: str) -> tuple["Scene", list["Reading"]]:
     """Those that LINE=TAKE or LINE=TAKE#N names. TAKE is a take's name or its camera file's."""
     number, _, name = option.partition("=")
     scene, line = find_line(scenes, number)
     own = [reading for reading in scene.readings if reading.line == line]
+    goes = go_names(own)
 
     def names(reading: "Reading") -> set[str]:
         files = {reading.camera.media.path.name, reading.camera.media.path.stem} if reading.camera else set()
-        go = reading_name(scene, reading).removeprefix(angle_name(reading)) or "#1"
+        go = goes[reading.id].removeprefix(angle_name(reading)) or "#1"
         spelt = {angle_name(reading)} if reading.camera and reading.camera.punch_in else {reading.take.name, *files}
         return {(each + suffix).casefold() for each in spelt for suffix in ("", go)}
 
     found = [reading for reading in own if name.strip().casefold() in names(reading)]
     if not found:
-        there = ", ".join(reading_name(scene, reading) for reading in own) or "no take"
+        there = ", ".join(goes[reading.id] for reading in own) or "no take"
         raise LinecutError(f"'{option}' names no reading: write LINE=TAKE; line {number} is in {there}.")
     return scene, found
 
@@ -63,7 +60,8 @@ def find_readings(scenes: Sequence["Scene"], option: str) -> tuple["Scene", list
 def find_reading(scenes: Sequence["Scene"], option: str) -> tuple["Scene", "Reading"]:
     scene, found = find_readings(scenes, option)
     if len(found) > 1:
-        names = " or ".join(reading_name(scene, reading) for reading in found)
+        goes = go_names(scene.readings)
+        names = " or ".join(goes[reading.id] for reading in found)
         raise LinecutError(f"'{option}' names {len(found)} readings: say which, as {names}.")
     return scene, found[0]
 

@@ -6,9 +6,10 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from linecut.cutting.names import go_names
 from linecut.scene import SIZE_NAMES, View
 from linecut_app.job import Job, job_arguments
-from linecut_app.picking import numbered, reading_name
+from linecut_app.picking import numbered
 from linecut_app.terminal import json_option, print_json, print_table
 
 if TYPE_CHECKING:
@@ -21,18 +22,19 @@ if TYPE_CHECKING:
 def analyze(job: Job, as_json: bool) -> None:
     """Find and label every reading of every line."""
     scenes = numbered(job.scenes())
+    names = {id: name for _, scene in scenes for id, name in go_names(scene.readings).items()}
     if as_json:
         print_json(
             {
                 "lines": [_line(scene, index) for _, scene in scenes for index in range(len(scene.lines))],
-                "readings": [_facts(scene, first, reading) for first, scene in scenes for reading in scene.readings],
+                "readings": [_facts(first, each, names[each.id]) for first, scene in scenes for each in scene.readings],
                 "cutaways": [*{each["media"]: each for _, scene in scenes for each in _cutaways(scene)}.values()],
             }
         )
     else:
         for first, scene in scenes:
             headers = ("Line", "Speaker", "Take", "Seconds", "Size", "Visible", "Remarks")
-            print_table(scene.heading, headers, (_row(scene, first, reading) for reading in scene.readings))
+            print_table(scene.heading, headers, (_row(scene, first, each, names[each.id]) for each in scene.readings))
             for each in _cutaways(scene):
                 facts = [Path(each["media"]).name, SIZE_NAMES.get(each["size"]), *each["visible"]]
                 click.echo(f"Cutaway: {', '.join(filter(None, facts))}")
@@ -50,7 +52,7 @@ def _line(scene: "Scene", index: int) -> dict[str, Any]:
     return {"id": line.id, "scene": scene.heading, "speaker": line.speaker, "text": line.text, **feeling}
 
 
-def _facts(scene: "Scene", first: int, reading: "Reading") -> dict[str, Any]:
+def _facts(first: int, reading: "Reading", name: str) -> dict[str, Any]:
     from linecut.decisions import source_of
 
     source, view = source_of(reading), reading.view
@@ -61,7 +63,7 @@ def _facts(scene: "Scene", first: int, reading: "Reading") -> dict[str, Any]:
     return {
         "id": reading.id,
         "line": first + reading.line,
-        "take": reading_name(scene, reading),
+        "take": name,
         "media": str(source.media.path),
         **times(*reading.span),
         "complete": reading.complete,
@@ -84,7 +86,7 @@ def _facts(scene: "Scene", first: int, reading: "Reading") -> dict[str, Any]:
     }
 
 
-def _row(scene: "Scene", first: int, reading: "Reading") -> tuple[object, ...]:
+def _row(scene: "Scene", first: int, reading: "Reading", name: str) -> tuple[object, ...]:
     from linecut.decisions import source_of
 
     start, end = (float(source_of(reading).file_seconds(edge)) for edge in reading.span)
@@ -92,7 +94,7 @@ def _row(scene: "Scene", first: int, reading: "Reading") -> tuple[object, ...]:
     return (
         first + reading.line,
         scene.lines[reading.line].speaker,
-        reading_name(scene, reading),
+        name,
         f"{start:.2f} to {end:.2f}",
         SIZE_NAMES.get(reading.view.size or 0, ""),
         ", ".join(face.character or f"({face.person})" for face in reading.view.faces),

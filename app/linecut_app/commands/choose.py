@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING
 import click
 
 from linecut.cutting.choices import Choices
+from linecut.cutting.names import go_names
 from linecut_app.job import Job, job_arguments
-from linecut_app.picking import Wishes, choosing_options, numbered, reading_name
+from linecut_app.picking import Wishes, choosing_options, numbered
 from linecut_app.terminal import print_table
 
 if TYPE_CHECKING:
@@ -35,8 +36,9 @@ def choose(job: Job, wishes: Wishes, clear: bool) -> None:
 
 
 def _rows(scene: "Scene", first: int, choices: Choices) -> Iterator[tuple[object, ...]]:
+    names = go_names(scene.readings)
     for kind, ids in (("pin", choices.pinned), ("ban", choices.banned)):
-        yield from ((kind, first + each.line, reading_name(scene, each)) for each in scene.readings if each.id in ids)
+        yield from ((kind, first + each.line, names[each.id]) for each in scene.readings if each.id in ids)
     yield from (("exclude", "", take.name) for take in scene.takes if take.id in choices.excluded)
     for kind, seconds in (("pause", choices.pauses), ("split", choices.splits)):
         yield from (

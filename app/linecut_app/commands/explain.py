@@ -6,16 +6,16 @@ from typing import TYPE_CHECKING, Any
 import click
 
 import linecut
+from linecut.cutting.names import go_names
 from linecut_app.job import Job, job_arguments
 from linecut_app.matrices import matrix_facts, matrix_option, show_matrix, write_matrix
-from linecut_app.picking import Wishes, choosing_options, reading_name, style_options
+from linecut_app.picking import Wishes, choosing_options, style_options
 from linecut_app.terminal import json_option, print_json, print_table, printable, shortened
 
 if TYPE_CHECKING:
     from linecut.cutting.cutter import Variation
     from linecut.cutting.explain import Verdict
     from linecut.idioms.styles import Style
-    from linecut.scene import Scene
 
 
 @click.command()
@@ -29,8 +29,9 @@ def explain(job: Job, style: "Style", wishes: Wishes, picture: Path | None, as_j
     scene = job.scene()
     cutter, choices = linecut.Cutter(scene), wishes.over(job.project.decisions().choices(scene), scene, [scene])
     explanation = cutter.explain(style, choices)
-    lines = [_verdict(scene, number, verdict) for number, verdict in enumerate(explanation.lines, 1)]
-    variations = [_variation(scene, variation) for variation in cutter.variations(style, choices)]
+    names = go_names(scene.readings)
+    lines = [_verdict(names, number, verdict) for number, verdict in enumerate(explanation.lines, 1)]
+    variations = [_variation(names, variation) for variation in cutter.variations(style, choices)]
     write_matrix(picture, scene, explanation.matrix)
     if as_json:
         print_json({"lines": lines, "matrix": matrix_facts(explanation.matrix), "variations": variations})
@@ -50,23 +51,23 @@ def explain(job: Job, style: "Style", wishes: Wishes, picture: Path | None, as_j
     print_table("Cuts that differ (linecut cut --variation N)", ("N", "Cost", "Lines changed", "Takes"), rows)
 
 
-def _verdict(scene: "Scene", number: int, verdict: "Verdict") -> dict[str, Any]:
+def _verdict(names: dict[str, str], number: int, verdict: "Verdict") -> dict[str, Any]:
     return {
         "line": number,
         "speaker": verdict.line.speaker,
         "text": verdict.line.text,
-        "take": verdict.chosen and reading_name(scene, verdict.chosen),
+        "take": verdict.chosen and names[verdict.chosen.id],
         "reason": verdict.reason,
         "runners_up": [
-            {"take": reading_name(scene, each.reading), "cost": each.cost, "idioms": dict(each.differences)}
+            {"take": names[each.reading.id], "cost": each.cost, "idioms": dict(each.differences)}
             for each in verdict.runners_up
         ],
     }
 
 
-def _variation(scene: "Scene", variation: "Variation") -> dict[str, Any]:
+def _variation(names: dict[str, str], variation: "Variation") -> dict[str, Any]:
     return {
         "cost": variation.cost,
         "changed": [index + 1 for index in variation.changed],
-        "takes": [placed.seen and reading_name(scene, placed.seen) for placed in variation.edit.lines],
+        "takes": [placed.seen and names[placed.seen.id] for placed in variation.edit.lines],
     }

@@ -141,6 +141,6 @@ def _notes(grid: Candidates, beats: list[Beat], choices: Choices, rate: float) -
                 notes.append(f"{line} has a pause of {pause:.2f} s, the nearest that its takes allow.")
         if beat.same_shot and choices.splits.get(beat.line.id):
             notes.append(f"{line} has no cut to split.")
-    if stale := len(choices.pinned - grid.places.keys()):
+    if stale := sum(each not in grid.places for each in choices.pinned):
         notes.append(f"Pins that name no reading of this scene were ignored: {stale}.")
     return notes

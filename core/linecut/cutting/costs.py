@@ -100,7 +100,7 @@ class Costs:
             offered, long = self.listeners.offered(usable, choices), self.listeners.long_lines
             options = np.where(offered, _summed(terms, "reaction", offered.shape), np.inf)
             reaction[long], listeners[long] = options.min(2), options.argmin(2)
-        for held in choices.held & choices.pinned & grid.places.keys():
+        for held in grid.places.keys() & choices.held & choices.pinned:
             reaction[grid.places[held]] = np.inf
         problem = Problem(emission, transition, grid.previous, ending, leaving, reaction)
         return Weighed(tuple(terms), problem, usable, listeners, opening, tuple(notes))

@@ -1,6 +1,7 @@
 """What a reading is called, in reasons and on the command line."""
 
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 
 from linecut.scene import SIZE_NAMES, Reading
 
@@ -11,16 +12,17 @@ def angle_name(reading: Reading) -> str:
     return reading.camera.media.path.stem if reading.camera and len(reading.take.cameras) > 1 else reading.take.name
 
 
-def go_name(reading: Reading, among: Iterable[Reading]) -> str:
-    """Its take, and after a # which go at the line it is, if the take has several."""
-    name = angle_name(reading)
-    goes = [each.id for each in among if each.line == reading.line and angle_name(each) == name]
-    return f"{name}#{goes.index(reading.id) + 1}" if len(goes) > 1 else name
+def go_names(readings: Iterable[Reading]) -> dict[str, str]:
+    """By id: each one's take, and after a # which go at the line it is, if the take has several among these."""
+    goes = defaultdict(list)
+    for each in readings:
+        goes[each.line, angle_name(each)].append(each.id)
+    return {id: name + f"#{n}" * (len(ids) > 1) for (_, name), ids in goes.items() for n, id in enumerate(ids, 1)}
 
 
-def describe(reading: Reading, among: Iterable[Reading] = ()) -> str:
+def describe(reading: Reading, among: Sequence[Reading] = ()) -> str:
     """Such as "4A take 2 (CU of RAY)" or, among its take's other readings, "4A take 2#3 (CU of RAY)"."""
-    view, name = reading.view, go_name(reading, among)
+    view, name = reading.view, go_names(among or [reading])[reading.id]
     if not reading.camera:
         return f"{name} (sound only)"
     size = SIZE_NAMES[view.size] if view.size else "no face"

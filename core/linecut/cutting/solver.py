@@ -34,6 +34,7 @@ def solve(problem: Problem) -> Path:
     line_of, column_of = np.nonzero(previous >= 0)
     staying = np.full((lines, columns, 1), np.inf)
     staying[line_of, column_of, 0] = problem.transition[line_of - 1, previous[line_of, column_of], column_of]
+    oldest_endings = ending[np.arange(lines)[:, None] - 1, previous, -2:]
     can_react = np.isfinite(problem.reaction).any(1).tolist()
 
     best = np.full((lines, columns, ages), np.inf)  # up to the end of each line, with its shot still open
@@ -45,9 +46,9 @@ def solve(problem: Problem) -> Path:
             np.add(ended[line - 1, :, None], problem.transition[line - 1], out=cuts[:-1])
             cuts[previous[line], every] = np.inf
             here[:, 0] = cuts[:-1].min(0)
-            carried = best[line - 1, previous[line]] + staying[line]
+            carried = best[line - 1].take(previous[line], 0) + staying[line]
             here[:, 2:] = carried[:, :-2]
-            outlasted = (carried[:, -2:] + ending[line - 1, previous[line], -2:]).min(1)
+            outlasted = (carried[:, -2:] + oldest_endings[line]).min(1)
             np.minimum(here[:, 0], outlasted, out=here[:, 0])
         else:
             here[:, 0] = 0
@@ -71,12 +72,12 @@ def solve(problem: Problem) -> Path:
         if age:
             column, age = before, age - 2
             continue
-        cuts = np.where(every == before, np.inf, ended[line - 1] + problem.transition[line - 1, :, column])
-        oldest = best[line - 1, before, -2:] + ending[line - 1, before, -2:] + staying[line, column]
-        if oldest.min() < cuts.min():
-            column, age = before, ages - 2 + int(oldest.argmin())
+        into = np.where(every == before, np.inf, ended[line - 1] + problem.transition[line - 1, :, column])
+        oldest = best[line - 1, before, -2:] + oldest_endings[line, column] + staying[line, column]
+        column, age = int(into.argmin()), int(oldest.argmin())
+        if oldest[age] < into[column]:
+            column, age = before, ages - 2 + age
         else:
-            column = int(cuts.argmin())
             age = int((best[line - 1, column] + ending[line - 1, column]).argmin())
     return path
 
