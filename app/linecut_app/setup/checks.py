@@ -12,6 +12,7 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Literal
 
+from linecut import hardware
 from linecut.align.whisper_model import model_folder
 from linecut.errors import LinecutError
 from linecut.project import Project
@@ -29,6 +30,7 @@ LIBRARIES = {
     "Faces": "import cv2, mediapipe; print('MediaPipe', mediapipe.__version__)",
     "Timelines": "import opentimelineio; print('OpenTimelineIO', opentimelineio.__version__)",
     "Panel": "import qtpy.QtWidgets; print(qtpy.API_NAME, qtpy.QT_VERSION)" + _OPEN_A_WINDOW * _SCREEN,
+    "GPU": "from linecut_app.setup.gpu import describe; print(describe())",
 }
 _LEAST_FREE_GB = 1
 _PATIENCE = 120  # seconds
@@ -63,7 +65,9 @@ def _library(what: str, code: str) -> Finding:
         return Finding(what, "ok", done.stdout.strip())
     said = (done.stderr.strip().splitlines() or [f"It crashed with status {done.returncode}."])[-1]
     fix = "Run the installer again."
-    if "cannot open shared object file" in said:
+    if what == "GPU":
+        fix = f"Update its driver, or set {hardware.VARIABLE}=off."
+    elif "cannot open shared object file" in said:
         fix = "Install that library with your system's package manager (Debian: libgl1, libegl1, libglib2.0-0)."
     elif "platform plugin" in done.stderr:
         said = "Qt cannot open a window."

@@ -1,0 +1,30 @@
+"""What the GPU is used for, in words. Finding out starts its driver."""
+
+from linecut import hardware
+from linecut.align.placed_whisper import PlacedWhisper
+from linecut.align.whisper_model import model_folder
+from linecut.media.accelerating import working_decoders
+
+
+def describe() -> str:
+    if hardware.switched_off():
+        return f"Not used, since {hardware.VARIABLE} is off."
+    return f"{_decoding()} {_speech()}"
+
+
+def _decoding() -> str:
+    if decoders := ", ".join(working_decoders()):
+        return f"Renders and playback above HD decode on {decoders} where that is faster."
+    return "Video decodes on the cores."
+
+
+def _speech() -> str:
+    if not hardware.nvidia_cards():
+        return "Speech runs on the cores."
+    if not hardware.cuda_libraries():
+        return "Speech runs on the cores; install linecut's `cuda` extra to run it on your NVIDIA card."
+    if not (folder := model_folder("base")).is_dir():
+        return "Speech will try your NVIDIA card once its model is fetched."
+    if PlacedWhisper(folder, 1).device == "cuda":
+        return "Speech runs on your NVIDIA card."
+    return "Speech runs on the cores: your NVIDIA card is full, or its driver or CUDA's libraries do not suit it."

@@ -1,0 +1,125 @@
+"""Decoding on the machine's video hardware, where a trial shows that it gives the same pixels sooner."""
+
+import os
+import time
+import zlib
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import date
+from functools import cache
+from itertools import islice
+from pathlib import Path
+
+import av
+from av.codec.hwaccel import HWAccel
+from av.container import InputContainer
+from av.video.reformatter import VideoReformatter
+from platformdirs import user_cache_path
+
+from linecut import hardware
+from linecut.cache import Cache
+from linecut.errors import LinecutError
+from linecut.media.container import open_container, packets, picture_stream
+
+EXACT_CODECS = ("h264", "hevc")  # their standards fix every pixel, whichever decoder makes it
+FEWEST_PIXELS = 1920 * 1080 + 1  # the cores decode HD in less time than hardware takes to open
+TRIAL_FRAMES = 24  # a short shot
+
+
+class AcceleratorError(Exception):
+    """The hardware gave up, so the cores must take over."""
+
+
+@dataclass(frozen=True)
+class Accelerator:
+    device: str
+    pixels: str  # the format in which the cores would give the frames
+
+    def open(self, path: Path) -> InputContainer | None:
+        """None if the hardware is gone, or has no memory to spare."""
+        try:
+            return open_container(path, probed=True, hwaccel=_settings(self.device))
+        except (av.FFmpegError, LinecutError, RuntimeError):
+            return None
+
+    def decode(self, stream: av.VideoStream, packet: av.Packet | None, unpacker: VideoReformatter) -> list:
+        """Hardware interleaves the colour planes. Scalers round those differently, so they are parted again."""
+        try:
+            frames = stream.codec_context.decode(packet)
+            return [unpacker.reformat(frame, format=self.pixels, threads=1) for frame in frames]
+        except av.FFmpegError as error:
+            raise AcceleratorError from error
+
+
+@dataclass(frozen=True)
+class Trial:
+    winner: Accelerator | None
+
+
+def accelerator_for(path: Path, stream: av.VideoStream) -> Accelerator | None:
+    """The trial is held once a week for each kind of recording, since drivers and cards change."""
+    codec, devices = stream.codec_context, hardware.video_decoders()
+    if not devices or codec.name not in EXACT_CODECS or codec.width * codec.height < FEWEST_PIXELS:
+        return None
+    kind = (codec.name, codec.width, codec.height, codec.extradata)  # which holds the profile, depth and range
+    machine = (devices, av.__version__, os.cpu_count(), date.today().toordinal() // 7)
+    try:
+        return Cache(user_cache_path("linecut")).entry(Trial, kind, machine).get(lambda: _hold(path)).winner
+    except LinecutError:
+        return None
+
+
+def working_decoders() -> Iterator[str]:
+    for device in hardware.video_decoders():
+        with suppress(av.FFmpegError, NotImplementedError):
+            _settings(device)
+            yield device
+
+
+def _hold(path: Path) -> Trial:
+    for device in working_decoders():
+        with suppress(av.FFmpegError, AcceleratorError):
+            seconds, pixels, sums = race(path, None)
+            rival = Accelerator(device, pixels)
+            own_seconds, _, own_sums = race(path, rival, within=seconds)
+            if sums and own_sums == sums and own_seconds < seconds:
+                return Trial(rival)
+    return Trial(None)
+
+
+def race(path: Path, accelerator: Accelerator | None, within: float = float("inf")) -> tuple[float, str, list[int]]:
+    """The seconds taken to open a file and decode its first frames, their format, and a checksum of each."""
+    began, unpacker, frames = time.perf_counter(), VideoReformatter(), []
+    if not (container := accelerator.open(path) if accelerator else open_container(path, probed=True)):
+        raise AcceleratorError
+    with container:
+        stream = picture_stream(container)
+        assert stream
+        stream.codec_context.thread_count, stream.codec_context.thread_type = 1 if accelerator else 0, "AUTO"
+        for packet in [*islice(packets(container, [stream]), TRIAL_FRAMES), None]:
+            frames += accelerator.decode(stream, packet, unpacker) if accelerator else stream.decode(packet)
+            if time.perf_counter() - began > within:
+                break
+    seconds = time.perf_counter() - began
+    return seconds, frames[0].format.name if frames else "", [_checksum(frame) for frame in frames]
+
+
+def _checksum(frame: av.VideoFrame) -> int:
+    total = zlib.crc32(repr((frame.pts, frame.colorspace, frame.color_range, frame.color_trc, frame.rotation)).encode())
+    for plane in frame.planes:
+        rows, length = memoryview(plane), plane.width * -(-frame.format.components[0].bits // 8)
+        for start in range(0, plane.height * plane.line_size, plane.line_size):  # rows end in padding
+            total = zlib.crc32(rows[start : start + length], total)
+    return total
+
+
+_held: list[HWAccel] = []
+
+
+@cache
+def _settings(device: str) -> HWAccel:
+    """CUDA takes long to start, so all files share one context, which is held open."""
+    settings = HWAccel(device, allow_software_fallback=False, options={"primary_ctx": "1"} if device == "cuda" else {})
+    _held.append(settings.create(av.Codec("h264")))
+    return settings
