@@ -1,5 +1,6 @@
 """Decoding on the machine's video hardware, where a trial shows that it gives the same pixels sooner."""
 
+import math
 import os
 import time
 import zlib
@@ -10,6 +11,7 @@ from datetime import date
 from functools import cache
 from itertools import islice
 from pathlib import Path
+from typing import NamedTuple
 
 import av
 from av.codec.hwaccel import HWAccel
@@ -23,7 +25,7 @@ from linecut.errors import LinecutError
 from linecut.media.container import open_container, packets, picture_stream
 
 EXACT_CODECS = ("h264", "hevc")  # their standards fix every pixel, whichever decoder makes it
-FEWEST_PIXELS = 1920 * 1080 + 1  # the cores decode HD in less time than hardware takes to open
+FEWEST_PIXELS = 1920 * 1080 + 1  # the cores play HD with time to spare
 TRIAL_FRAMES = 24  # a short shot
 
 
@@ -57,6 +59,12 @@ class Trial:
     winner: Accelerator | None
 
 
+class Lap(NamedTuple):
+    seconds: float
+    pixels: str
+    checksums: list[int]  # one for each frame
+
+
 def accelerator_for(path: Path, stream: av.VideoStream) -> Accelerator | None:
     """The trial is held once a week for each kind of recording, since drivers and cards change."""
     codec, devices = stream.codec_context, hardware.video_decoders()
@@ -80,17 +88,17 @@ def working_decoders() -> Iterator[str]:
 def _hold(path: Path) -> Trial:
     for device in working_decoders():
         with suppress(av.FFmpegError, AcceleratorError):
-            seconds, pixels, sums = race(path, None)
-            rival = Accelerator(device, pixels)
-            own_seconds, _, own_sums = race(path, rival, within=seconds)
-            if sums and own_sums == sums and own_seconds < seconds:
+            cores = race(path, None)
+            rival = Accelerator(device, cores.pixels)
+            own = race(path, rival, within=cores.seconds)
+            if cores.checksums and own.checksums == cores.checksums and own.seconds < cores.seconds:
                 return Trial(rival)
     return Trial(None)
 
 
-def race(path: Path, accelerator: Accelerator | None, within: float = float("inf")) -> tuple[float, str, list[int]]:
-    """The seconds taken to open a file and decode its first frames, their format, and a checksum of each."""
-    began, unpacker, frames = time.perf_counter(), VideoReformatter(), []
+def race(path: Path, accelerator: Accelerator | None, within: float = math.inf) -> Lap:
+    """Open a file and decode its first frames, giving up after `within` seconds."""
+    began, unpacker, pixels, checksums = time.perf_counter(), VideoReformatter(), "", []
     if not (container := accelerator.open(path) if accelerator else open_container(path, probed=True)):
         raise AcceleratorError
     with container:
@@ -98,11 +106,12 @@ def race(path: Path, accelerator: Accelerator | None, within: float = float("inf
         assert stream
         stream.codec_context.thread_count, stream.codec_context.thread_type = 1 if accelerator else 0, "AUTO"
         for packet in [*islice(packets(container, [stream]), TRIAL_FRAMES), None]:
-            frames += accelerator.decode(stream, packet, unpacker) if accelerator else stream.decode(packet)
+            for frame in accelerator.decode(stream, packet, unpacker) if accelerator else stream.decode(packet):
+                pixels = frame.format.name
+                checksums.append(_checksum(frame))
             if time.perf_counter() - began > within:
                 break
-    seconds = time.perf_counter() - began
-    return seconds, frames[0].format.name if frames else "", [_checksum(frame) for frame in frames]
+    return Lap(time.perf_counter() - began, pixels, checksums)
 
 
 def _checksum(frame: av.VideoFrame) -> int:
