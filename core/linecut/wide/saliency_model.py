@@ -11,7 +11,6 @@ import onnxruntime
 from linecut.errors import LinecutError
 from linecut.files import read_bytes
 from linecut.footage import Media
-from linecut.media.frames import FrameReader
 from linecut.wide.observed import MAP_SIZE, Maps
 from linecut.wide.options import MODEL_LIMIT_MB
 from linecut.wide.watching import sampled
@@ -59,10 +58,10 @@ def attend(media: Media, start: Fraction, end: Fraction, path: Path) -> Maps:
     count, height, width = model.clip
     images: deque[np.ndarray] = deque(maxlen=count)
     times, maps = [float(start) - INTERVAL], []
-    with FrameReader(media, draft=True) as reader:
-        for frame in sampled(reader, start - Fraction(count, FRAMES_A_SECOND), end, FRAMES_A_SECOND * 1.1):
-            images.append(cv2.resize(frame.rgb(height), (width, height)))
-            if frame.time - times[-1] >= INTERVAL:
-                times.append(float(frame.time))
-                maps.append(model.map([images[0]] * (count - len(images)) + list(images)))
+    run_up = max(Fraction(0), start - Fraction(count, FRAMES_A_SECOND))
+    for frame in sampled(media, run_up, end, FRAMES_A_SECOND * 1.1, draft=True):
+        images.append(cv2.resize(frame.rgb(height), (width, height)))
+        if frame.time - times[-1] >= INTERVAL:
+            times.append(float(frame.time))
+            maps.append(model.map([images[0]] * (count - len(images)) + list(images)))
     return Maps(np.array(times[1:]), np.array(maps, np.uint8).reshape(-1, *MAP_SIZE[::-1]))

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 from fractions import Fraction
-from itertools import cycle, islice
+from itertools import cycle, groupby, islice
+from math import ceil
 
 import cv2
 import numpy as np
@@ -43,12 +44,15 @@ class _Search:
         return due
 
 
-def sampled(reader: FrameReader, start: Fraction, end: Fraction, per_second: float) -> Iterator[Frame]:
-    last = -np.inf
-    for frame in reader.frames(start, end):
-        if float(frame.time) - last > 0.9 / per_second:
-            last = float(frame.time)
-            yield frame
+def sampled(media: Media, start: Fraction, end: Fraction, per_second: float, *, draft: bool) -> Iterator[Frame]:
+    """Frames at an even step, about as often as asked."""
+    assert media.picture
+    step = (int(0.9 * media.picture.rate / per_second) + 1) / media.picture.rate
+    times = [start + step * count for count in range(ceil((end - start) / step))]
+    with FrameReader(media, draft=draft) as reader:
+        reader.only(times)
+        for _, repeats in groupby(map(reader.frame_at, times), lambda frame: frame.time):
+            yield next(repeats)
 
 
 def watch(media: Media, start: Fraction, end: Fraction) -> Watched:
@@ -58,27 +62,23 @@ def watch(media: Media, start: Fraction, end: Fraction) -> Watched:
     tracker, search = Tracker(width / lines), _Search(width / lines, lines, float(start))
     times, maps, brightness, before = [], [], [], None
     stirring: list[Window] = []
-    with FrameReader(media, draft=lines > 720) as reader:
-        for count, frame in enumerate(sampled(reader, start, end, LOOKS_A_SECOND)):
-            time, windows = float(frame.time), [*stirring, *search.due(float(frame.time))]
-            needed = max(
-                [
-                    FACE_PIXELS / min((head.height for head in tracker.heads), default=1),
-                    *(140 / side for *_, side in windows),
-                ]
-            )
-            # Scaling while converting is slower than converting alone, unless it saves most of the pixels.
-            image = frame.rgb(lines // 2 if needed <= lines // 2 else None)
-            tracker.see(time, image, windows)
-            stirring = []
-            if count % 2 == 0:
-                small = cv2.resize(grey(scaled(image, 2 * _MOTION_SIZE[1])), _MOTION_SIZE, interpolation=cv2.INTER_AREA)
-                if before is not None:
-                    times.append(time)
-                    maps.append(_motion(before, small))
-                    stirring = _unexplained(maps[-1], tracker.heads, width / lines)
-                    brightness.append(np.percentile(small[::2, ::2], 98))
-                before = small
+    for count, frame in enumerate(sampled(media, start, end, LOOKS_A_SECOND, draft=lines > 720)):
+        time = float(frame.time)
+        windows = [*stirring, *search.due(time)]
+        smallest = min((head.height for head in tracker.heads), default=1)
+        needed = max([FACE_PIXELS / smallest, *(140 / side for *_, side in windows)])
+        # Scaling while converting is slower than converting alone, unless it saves most of the pixels.
+        image = frame.rgb(lines // 2 if needed <= lines // 2 else None)
+        tracker.see(time, image, windows)
+        stirring = []
+        if count % 2 == 0:
+            small = cv2.resize(grey(scaled(image, 2 * _MOTION_SIZE[1])), _MOTION_SIZE, interpolation=cv2.INTER_AREA)
+            if before is not None:
+                times.append(time)
+                maps.append(_motion(before, small))
+                stirring = _unexplained(maps[-1], tracker.heads, width / lines)
+                brightness.append(np.percentile(small[::2, ::2], 98))
+            before = small
     motion = Maps(np.array(times), np.array(maps, np.uint8).reshape(-1, *MAP_SIZE[::-1]))
     return Watched(tracker.tracklets(), motion, np.array(brightness, np.float32))
 
