@@ -50,7 +50,7 @@ def _holds_together(scene: Scene) -> bool:
     """A checksum catches damage, but a project may also be someone else's."""
     pictures = [camera.media.picture for take in scene.takes for camera in take.cameras]
     return all(each and min(each.width, each.height) > 0 < each.rate for each in pictures) and all(
-        0 <= each.line < len(scene.lines) and (each.view.size is None or each.view.size in SIZE_NAMES)
+        0 <= each.line < len(scene.lines) and each.view.size in (None, *SIZE_NAMES) and each.take.microphones
         for each in scene.readings
     )
 
