@@ -83,6 +83,7 @@ def test_no_scheduler_or_no_dask(tmp_path, monkeypatch):
     monkeypatch.setenv("LINECUT_PATIENCE", "1")
     with deaf_address() as address:
         assert refusal("probe", file, "--cluster", address) == f"No Dask scheduler answers at {address}."
+        assert "tcp://HOST:PORT" in refusal("probe", file, "--cluster", "tcp://127.0.0.1:port")
         assert not os.environ.get("LINECUT_CLUSTER")
         monkeypatch.setenv("LINECUT_CLUSTER", address)
         monkeypatch.setitem(sys.modules, "distributed", None)

@@ -6,6 +6,8 @@ import pickle
 import socket
 import threading
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -27,20 +29,25 @@ class Cluster:
     def __init__(self, address: str, patience: int) -> None:
         try:
             from distributed import Client
+            from distributed.comm import get_address_host_port
         except ImportError as error:
             raise WorkersError("A cluster needs Dask: install linecut with its extra, as linecut[cluster].") from error
-        logging.getLogger("distributed").setLevel(logging.CRITICAL)
-        self._address, self._patience = address, patience
         try:
-            with warnings.catch_warnings(action="ignore"):
+            get_address_host_port(address)
+        except (ValueError, NotImplementedError) as error:
+            raise WorkersError(f"Write the cluster's address as tcp://HOST:PORT, not {address!r}.") from error
+        self._address, self._patience = address, patience
+        with _quiet():
+            try:
                 self._client = Client(address, timeout=patience, set_as_default=False)
-        except (OSError, ValueError, TypeError, RuntimeError) as error:
-            raise WorkersError(f"No Dask scheduler answers at {address}.") from error
-        # More than it can run at once, so that no worker waits for its next task, and late ones find work.
-        self.appetite = 16 + 2 * self._threads()
+                # More than it can run at once, so that no worker waits for its next task, and late ones find work.
+                self.appetite = 16 + 2 * self._threads()
+            except (OSError, RuntimeError) as error:
+                raise WorkersError(f"No Dask scheduler answers at {address}.") from error
 
     def close(self) -> None:
-        self._client.close()
+        with _quiet(), suppress(OSError):
+            self._client.close(self._patience)
 
     def run(self, task: "Task[T]") -> T:
         from distributed import KilledWorker
@@ -73,6 +80,18 @@ class Cluster:
 
     def _threads(self) -> int:
         return sum(self._client.nthreads().values())
+
+
+@contextmanager
+def _quiet() -> Iterator[None]:
+    """Dask logs a traceback for a scheduler that has gone, which gets its own sentence here."""
+    logger = logging.getLogger("distributed.client")
+    before, logger.disabled = logger.disabled, True
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            yield
+    finally:
+        logger.disabled = before
 
 
 def analyse_file(code: str, contents: dict[Path, str], request: bytes, seconds: float, patience: int) -> Any:
