@@ -24,7 +24,7 @@ def source_of(reading: Reading) -> Source:
 
 def sample_at(source: Source, seconds: float) -> int:
     """For stored seconds in a file. They may lie just outside it, but a damaged project could put them days away."""
-    return source.take_sample(Fraction(min(max(seconds, -_OUTSIDE), source.media.duration + _OUTSIDE)))
+    return source.take_sample(Fraction(min(max(seconds, -_OUTSIDE), float(source.media.duration) + _OUTSIDE)))
 
 
 def _punched_on(source: Source) -> str | None:
