@@ -1,7 +1,7 @@
 """Whisper, asked only for words and rough times."""
 
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, cached_property
 from typing import Any
 
 import ctranslate2
@@ -17,6 +17,8 @@ from linecut.align.whisper_model import prepared_model
 
 WINDOW = 30 * FRAME_RATE
 _FRAMES_PER_STEP = 2  # of the encoder
+_SHORTEST = 520  # frames that the encoder is given; it garbles a lone word in fewer
+_HUSH = 200  # steps of ready-made silence after the longest sound
 _UNSPACED = {"zh", "ja", "th", "lo", "my", "yue"}
 
 
@@ -28,14 +30,14 @@ class Recogniser:
         self._features = FeatureExtractor(feature_size=self._whisper.n_mels)
 
     def language_of(self, sound: np.ndarray) -> str:
-        [[(token, _), *_]] = self._whisper.detect_language(self._encode([sound], WINDOW))
+        [[(token, _), *_]] = self._whisper.detect_language(_stored([self._encode(sound, WINDOW)]))
         return token.strip("<|>")
 
     def transcribe(self, sounds: Sequence[np.ndarray], language: str, *, silence: int) -> list[list[HeardWord]]:
-        """The words of each sound. The encoder gets `silence` frames after the longest, not a whole window."""
+        """The words of each sound. The encoder gets `silence` frames after each, not a whole window."""
         tokenizer = Tokenizer(self._vocabulary, True, "transcribe", language)
         longest = max(map(len, sounds))
-        encoded = self._encode(sounds, min(WINDOW, (longest // HOP + silence) // 2 * 2))
+        encoded = self._hushed([self._encode(sound, len(sound) // HOP + silence) for sound in sounds])
         results = self._whisper.generate(
             encoded,
             [[*tokenizer.sot_sequence, tokenizer.no_timestamps]] * len(sounds),
@@ -48,10 +50,25 @@ class Recogniser:
         alignments = self._whisper.align(encoded, tokenizer.sot_sequence, texts, lengths)
         return [_timed_words(tokenizer, text, aligned) for text, aligned in zip(texts, alignments, strict=True)]
 
-    def _encode(self, sounds: Sequence[np.ndarray], frames: int) -> ctranslate2.StorageView:
-        padded = (np.pad(sound, (0, frames * HOP - len(sound))) for sound in sounds)
-        features = np.ascontiguousarray([self._features(sound, padding=0)[:, :frames] for sound in padded])
-        return self._whisper.encode(ctranslate2.StorageView.from_array(features))
+    def _encode(self, sound: np.ndarray, frames: int) -> np.ndarray:
+        """One sound at a time, which fits the processor's cache and pads none to the length of another."""
+        frames = min(WINDOW, max(_SHORTEST, frames // _FRAMES_PER_STEP * _FRAMES_PER_STEP))
+        features = self._features(np.pad(sound, (0, frames * HOP - len(sound))), padding=0)[:, :frames]
+        return np.array(self._whisper.encode(_stored([features]), to_cpu=True))[0]
+
+    def _hushed(self, encoded: Sequence[np.ndarray]) -> ctranslate2.StorageView:
+        """The decoder repeats itself unless a long silence follows the speech, but any recording's silence will do."""
+        steps = max(map(len, encoded)) + _HUSH
+        return _stored([np.concatenate([each, self._silence[len(each) : steps]]) for each in encoded])
+
+    @cached_property
+    def _silence(self) -> np.ndarray:
+        """A whole window, encoded. It opens with a blip, since Whisper's scale is set by the loudest sound."""
+        return self._encode(0.1 * np.sin(0.1 * np.arange(RATE // 10, dtype=np.float32)), WINDOW)
+
+
+def _stored(arrays: Sequence[np.ndarray]) -> ctranslate2.StorageView:
+    return ctranslate2.StorageView.from_array(np.ascontiguousarray(arrays))
 
 
 def _timed_words(tokenizer: Tokenizer, tokens: list[int], aligned: Any) -> list[HeardWord]:

@@ -22,9 +22,9 @@ _PASSAGE = 11 * FRAME_RATE
 _LONGEST_PHRASE = 18 * FRAME_RATE
 _MARGIN = 20  # frames of the recording kept on each side of a phrase
 _BREATH = 40  # phrases closer than this are heard together
-_BATCH = 8
+_BATCH = 16
 # Frames of silence after the speech, at each try. More is dearer, and nearer to what Whisper was trained on.
-_SILENCES = (4 * FRAME_RATE, 5 * FRAME_RATE, 7 * FRAME_RATE, 10 * FRAME_RATE)
+_SILENCES = (2 * FRAME_RATE, 5 * FRAME_RATE, 7 * FRAME_RATE, 10 * FRAME_RATE)
 
 
 class _Piece(NamedTuple):
@@ -145,7 +145,7 @@ def _batches(groups: list[list[_Piece]]) -> Iterator[list[list[_Piece]]]:
     """Of about one length, since each is padded to the longest."""
     batch: list[list[_Piece]] = []
     for group in sorted(groups, key=_length):
-        if batch and (len(batch) == _BATCH or _length(group) > _length(batch[0]) + 3 * FRAME_RATE):
+        if batch and (len(batch) == _BATCH or _length(group) > _length(batch[0]) + 5 * FRAME_RATE):
             yield batch
             batch = []
         batch.append(group)
