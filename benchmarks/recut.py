@@ -17,7 +17,7 @@ from linecut.idioms.registry import all_idioms
 from linecut.idioms.styles import load_style
 from scenes import random_scene
 
-SIZES = ((27, 15, 50), (200, 60, 100))  # lines, takes, and the goal for a change of weight
+SIZES = ((27, 15), (200, 60), (270, 150))  # lines and takes
 
 
 def milliseconds(job: Callable[[], object]) -> float:
@@ -43,15 +43,20 @@ def measure(lines: int, takes: int) -> dict[str, float]:
         "first cut, from the Scene": median(milliseconds(lambda: Cutter(scene).cut(default)) for _ in range(3)),
         "a new style of every idiom": median(new_style() for _ in range(3)),
     }
-    for title, style in (("default style", default), ("every idiom", everything)):
-        changes = [style.with_idiom("speaker-visible", 0.1 * step) for step in range(1, 22)]
+    for title, style, name in (
+        ("default style", default, "speaker-visible"),
+        ("of a cut's idiom", default, "match-pose"),
+        ("every idiom", everything, "match-pose"),
+    ):
+        changes = [style.with_idiom(name, 0.1 * step) for step in range(1, 22)]
         times[f"a change of weight, {title}"] = median(milliseconds(partial(cutter.cut, each)) for each in changes)
     times["explain"] = median(milliseconds(partial(cutter.explain, default)) for _ in range(5))
     return times
 
 
 if __name__ == "__main__":
-    for lines, takes, goal in SIZES:
-        print(f"{lines} lines x {takes} takes (goals: a change of weight in {goal} ms, a new style in 1000 ms)")
+    print("Goals, up to 200 x 60: a change of weight in 50 ms, a new style in 1000 ms")
+    for lines, takes in SIZES:
+        print(f"{lines} lines x {takes} takes")
         for title, spent in measure(lines, takes).items():
             print(f"  {title:40}{spent:7.1f} ms")

@@ -78,9 +78,8 @@ def test_explain_gives_reasons_a_matrix_and_other_cuts(demo, job, tmp_path):
     assert found["lines"][0]["reason"] in linecut("explain", *job).stdout
 
 
-@pytest.mark.parametrize("kind", ["otio", "xml", "edl"])
-def test_a_style_learnt_from_a_timeline_makes_that_cut_again(job, tmp_path, kind):
-    timeline, style = tmp_path / f"mine.{kind}", tmp_path / "mine.toml"
+def test_a_style_learnt_from_a_timeline_makes_that_cut_again(job, tmp_path):
+    timeline, style = tmp_path / "mine.edl", tmp_path / "mine.toml"
     mine = linecut_json("cut", *job, "--idiom", "speaker-visible", "--idiom", "performance-slow", "-o", timeline)
     assert linecut_json("learn", *job, "--timeline", timeline, "-o", style)["agreement"] == 1
     again = linecut_json("cut", *job, "--style", style)

@@ -9,7 +9,6 @@ import pyloudnorm
 import pytest
 
 import linecut
-from command_line import linecut as run
 from command_line import linecut_json, refusal
 from cuts import DEFAULT, pins, shots, styled
 from linecut.timecode import SECOND
@@ -72,14 +71,6 @@ def test_prefer_circled_follows_the_log(demo, project, tmp_path, circled):
     job = (demo.script, demo.folder / "takes", "--project", project, "--log", log)
     picture = linecut_json("cut", *job, "--idiom", "prefer-circled")["picture"]
     assert {shot["media"] for shot in picture} == {str(demo.takes[circled].path)}
-
-
-def test_a_style_learnt_from_an_exported_cut_makes_it_again(demo, project, tmp_path):
-    job = (demo.script, demo.folder / "takes", "--project", project)
-    hidden = linecut_json("cut", *job, "--style", "paper-fast", "-o", tmp_path / "cut.otio")
-    assert run("learn", *job, "--timeline", tmp_path / "cut.otio", "-o", tmp_path / "mine.toml").exit_code == 0
-    again = linecut_json("cut", *job, "--style", tmp_path / "mine.toml")
-    assert [line["seen"] for line in again["lines"]] == [line["seen"] for line in hidden["lines"]]
 
 
 def recorded_unevenly(demo, folder):

@@ -10,14 +10,16 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from cuts import DEFAULT, styled
+from linecut.cutting import costs
 from linecut.cutting.choices import NO_CHOICES, Choices
 from linecut.cutting.cutter import Cutter
 from linecut.cutting.learn import every_idiom
 from linecut.cutting.solver import Path, Problem, cost_of, solve
+from linecut.idioms import registry
 from linecut.idioms.registry import EPSILON, all_idioms, find_idiom
 from linecut.idioms.styles import Style
 from linecut.scene import Delivery, Moment
-from scenes import Shoot, view_of
+from scenes import Shoot, random_scene, view_of
 
 SPEECHES = ("No.", "You never told me that.", "We could have sold the van, " * 4 + "but nobody asked.")
 
@@ -131,8 +133,8 @@ def walk(problem, columns, reacts):
 
 def assert_best_of_all(problem):
     options = [
-        [(at, reacts) for at in np.flatnonzero(np.isfinite(row)) for reacts in {False, bool(np.isfinite(costs[at]))}]
-        for row, costs in zip(problem.emission, problem.reaction, strict=True)
+        [(at, reacts) for at in np.flatnonzero(np.isfinite(row)) for reacts in {False, bool(np.isfinite(looks[at]))}]
+        for row, looks in zip(problem.emission, problem.reaction, strict=True)
     ]
     best = min(walk(problem, *zip(*edit, strict=True)) for edit in product(*options))
     path = solve(problem)
@@ -173,6 +175,30 @@ def test_a_runner_up_costs_what_swapping_it_in_costs(seed):
             swapped.columns[line] = cutter.candidates.places[rival.reading.id][1]
             swapped.reacts[line] &= np.isfinite(problem.reaction[line, swapped.columns[line]])
             assert rival.cost == pytest.approx(cost_of(problem, swapped) - cost_of(problem, path), abs=1e-3)
+
+
+def test_what_a_cutter_keeps_between_cuts_never_shows(monkeypatch):
+    scene = random_scene(2, lines=12, mishaps=True)
+    styles = [DEFAULT.with_idiom(name, 9) for name in ("zoom-consistent", "shot-length", "prefer-singles")]
+    styles += [replace(styles[0], rescale=True), styles[0], DEFAULT.with_idiom("shot-length", 9, longest=3), DEFAULT]
+    fresh = [Cutter(scene).cut(style) for style in styles]
+    monkeypatch.setattr(costs, "BLOCK", 400)  # a few lines at a time, as in a large scene
+    cutter = Cutter(scene)
+    assert [cutter.cut(style) for style in styles] == fresh
+
+
+def test_a_users_transition_is_given_every_line_at_once(monkeypatch):
+    monkeypatch.setattr(costs, "BLOCK", 1)
+    monkeypatch.setattr(registry, "_registered", dict(all_idioms()))
+    given_lines = []
+
+    @registry.idiom("transition")
+    def counting(a, b):
+        given_lines.append(len(a.line))
+        return b.size >= a.size
+
+    Cutter(random_scene(2, lines=12)).cut(styled("counting"))
+    assert given_lines == [11]
 
 
 def test_rescaling_forgives_a_cut_when_all_from_that_clip_are_bad():

@@ -12,7 +12,8 @@ from linecut.cutting.dubs import Dubs
 from linecut.cutting.names import describe
 from linecut.cutting.performances import TOUCHING, Performance, Performances, extent, longest_pause, may_show
 from linecut.errors import LinecutError
-from linecut.idioms.clips import Clips, numbered
+from linecut.idioms.clips import Clips
+from linecut.idioms.tables import numbers_for
 from linecut.scene import Reading, Scene
 from linecut.timecode import SECOND, seconds_to_samples
 
@@ -39,7 +40,7 @@ class Candidates:
         for line, row in enumerate(self.rows):
             self.index[line, : len(row)], self.real[line, : len(row)] = row, True
         self.places = {readings[n].id: (line, at) for line, row in enumerate(self.rows) for at, n in enumerate(row)}
-        self._angle = numbered((id(reading.take), id(reading.camera)) for reading in readings)
+        self._angle = numbers_for((id(reading.take), id(reading.camera)) for reading in readings)
         self._angles = [readings[number] for number in np.unique(self._angle, return_index=True)[1]]
         self._descriptions: dict[str, str] = {}
         known: dict[Hashable, np.ndarray] = {}

@@ -1,14 +1,15 @@
 """Readings as an idiom sees them: many at once, each label an array."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Iterable, Sequence
-from itertools import chain
+from collections.abc import Callable, Hashable
 from operator import attrgetter
 from statistics import median
 from typing import Any, TypeVar
 
 import numpy as np
 
+from linecut.idioms.addressing import addressed
+from linecut.idioms.tables import Faces, numbers_for, table_of
 from linecut.scene import Face, Reading, Scene, View
 from linecut.timecode import SECOND
 
@@ -19,7 +20,6 @@ _FIELDS = (
     *("line", "confidence", "view.size", "view.expressiveness", "view.softness", "view.shake"),
     *(f"delivery.{each}" for each in ("volume", "clarity", "pitch", "energy", "rate", "faithfulness", "clipping")),
 )
-_FACE_FIELDS = ("x", "y", "height", "yaw", "tilt", "roll")
 
 
 class _Field:
@@ -33,7 +33,7 @@ class _Field:
 
     def __get__(self, clips: "Clips", owner: type) -> np.ndarray:
         def make() -> np.ndarray:
-            table = clips._shared("fields", lambda: _table(clips.scene.readings, _FIELDS))
+            table = clips._shared("fields", lambda: table_of(clips.scene.readings, _FIELDS))
             return np.maximum(table[:, self.place], self.least)
 
         return clips._kept(self, make)
@@ -49,35 +49,6 @@ class _OfLargestFace:
             return faces.spread(self.name, np.diff(faces.reading, prepend=-1) > 0)
 
         return clips._kept(self, make)
-
-
-class _Faces:
-    """Every face of every reading, as arrays."""
-
-    def __init__(self, readings: Sequence[Reading], when: str | None) -> None:
-        seen = list(map(attrgetter(f"view.{when}.faces" if when else "view.faces"), readings))
-        faces = list(chain.from_iterable(seen))
-        self.counts = np.array(list(map(len, seen)))
-        self.reading = np.repeat(np.arange(len(seen)), self.counts)
-        self._fields = dict(zip(_FACE_FIELDS, _table(faces, _FACE_FIELDS).T, strict=True))
-        self.character = np.array([face.character or "" for face in faces], str)
-        self.named = set(self.character.tolist()) - {""}
-
-    def spread(self, field: str, wanted: np.ndarray) -> np.ndarray:
-        """That field of the wanted faces, for each reading."""
-        values = np.full(len(self.counts), np.nan, np.float32)
-        values[self.reading[wanted]] = self._fields[field][wanted]
-        return values
-
-
-def _table(things: Sequence[object], fields: Sequence[str]) -> np.ndarray:
-    return np.array(list(map(attrgetter(*fields), things)), np.float32).reshape(-1, len(fields))
-
-
-def numbered(values: Iterable[Hashable]) -> np.ndarray:
-    """The same number for equal values, counting from 0."""
-    numbers: dict[Hashable, int] = {}
-    return np.array([numbers.setdefault(value, len(numbers)) for value in values])
 
 
 class Clips:
@@ -124,16 +95,16 @@ class Clips:
     def _kept(self, key: Hashable, make: Callable[[], np.ndarray]) -> np.ndarray:
         return self._shared(key, make)[self.index]
 
-    def _faces(self, when: str | None) -> _Faces:
-        return self._shared(("faces", when), lambda: _Faces(self.scene.readings, when))
+    def _faces(self, when: str | None) -> Faces:
+        return self._shared(("faces", when), lambda: Faces(self.scene.readings, when))
 
     def _number(self, key: str, measure: Callable[[View], Hashable]) -> np.ndarray:
         """For a measure that depends only on who is seen, and so has the same few values again and again."""
         readings, who = self.scene.readings, attrgetter("person", "character")
 
         def make() -> np.ndarray:
-            casts = self._shared("casts", lambda: numbered(tuple(map(who, each.view.faces)) for each in readings))
-            return numbered(measure(readings[first].view) for first in np.unique(casts, return_index=True)[1])[casts]
+            casts = self._shared("casts", lambda: numbers_for(tuple(map(who, each.view.faces)) for each in readings))
+            return numbers_for(measure(readings[first].view) for first in np.unique(casts, return_index=True)[1])[casts]
 
         return self._kept(key, make)
 
@@ -196,7 +167,7 @@ class Clips:
     @property
     def shows_addressed(self) -> np.ndarray:
         """The one whom the line is spoken to is visible."""
-        return self._shows_by_line("addressed", lambda number: _addressed(self.scene, number))
+        return self._shows_by_line("addressed", lambda number: addressed(self.scene, number))
 
     def _shows_by_line(self, key: Hashable, who: Callable[[int], str | None]) -> np.ndarray:
         def make() -> np.ndarray:
@@ -280,19 +251,3 @@ class Clips:
 
 def _who(face: Face) -> str:
     return face.character or face.person
-
-
-def _addressed(scene: Scene, number: int) -> str | None:
-    """Whom a parenthetical names, or the line calls by name; else who answers; else who spoke last."""
-    line = scene.lines[number]
-    others = [name for name in scene.characters if name != line.speaker]
-    asides = f" {' '.join(line.parentheticals)} ".casefold().translate(_STOPS_TO_SPACES)
-    clauses = {clause.strip() for clause in line.text.casefold().translate(_STOPS_TO_COMMAS).split(",")}
-    named = [name for name in others if f" {name.casefold()} " in asides]
-    named += [name for name in others if name.casefold() in clauses]
-    near = (*scene.lines[number + 1 : number + 2], *reversed(scene.lines[max(0, number - 8) : number]))
-    return next(iter(named + [each.speaker for each in near if each.speaker != line.speaker]), None)
-
-
-_STOPS_TO_SPACES = str.maketrans("(),.;", "     ")
-_STOPS_TO_COMMAS = str.maketrans(".?!;:—…", ",,,,,,,")
