@@ -10,9 +10,9 @@ from zipfile import ZipFile
 
 import pytest
 import tree_sitter_powershell
-from huggingface_hub.constants import HF_HUB_CACHE
 from tree_sitter import Language, Parser
 
+from linecut.align.whisper_model import prepared_model
 from linecut_app.setup.placing import Placement
 from linecut_resolve.places import places
 
@@ -49,14 +49,14 @@ def files_in(folder):
 
 
 @pytest.fixture
-def caches(monkeypatch):
-    """This machine's packages and models, so that the install fetches little."""
+def speech_model(monkeypatch):
+    """This machine's, with its cache of packages, so that the install fetches little."""
     monkeypatch.setenv("UV_CACHE_DIR", run(Path(sys.executable).with_name("uv"), "cache", "dir").strip())
-    monkeypatch.setenv("HF_HUB_CACHE", HF_HUB_CACHE)
+    return prepared_model("base")
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="it installs for real")
-def test_install_cut_upgrade_and_remove(demo, project, caches, home, start, tmp_path, monkeypatch):
+def test_install_cut_upgrade_and_remove(demo, project, speech_model, home, start, tmp_path, monkeypatch):
     # Only the download of uv is played: this curl hands over a script that copies the uv of the tests.
     uv = Path(sys.executable).with_name("uv")
     getter = program(tmp_path / "get-uv", f'mkdir -p "$UV_UNMANAGED_INSTALL"; cp "{uv}" "$UV_UNMANAGED_INSTALL"')
@@ -65,6 +65,7 @@ def test_install_cut_upgrade_and_remove(demo, project, caches, home, start, tmp_
     data, command = home / ".local/share/linecut", home / ".local/bin/linecut"
     scripts = home / ".local/share/DaVinciResolve/Fusion/Scripts/Utility"
 
+    shutil.copytree(speech_model, home / ".cache/linecut" / speech_model.name)
     run("sh", INSTALLERS / "install.sh", cwd=tmp_path)
 
     libraries = {path.name.split("-")[0] for path in data.glob("program/environment/lib/*/site-packages/*.dist-info")}

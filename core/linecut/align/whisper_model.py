@@ -2,7 +2,9 @@
 
 import json
 import shutil
+from functools import partial
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
@@ -34,9 +36,11 @@ def _convert(repo: str, folder: Path) -> None:
     from safetensors.numpy import load_file
     from tokenizers import Tokenizer
 
-    shape, decoding = (json.loads(download(repo, f).read_bytes()) for f in ("config.json", "generation_config.json"))
-    tokenizer_path = shutil.copyfile(download(repo, "tokenizer.json"), folder / "tokenizer.json")
-    weights = load_file(download(repo, "model.safetensors"))
+    with TemporaryDirectory(dir=folder) as scratch:  # the published weights are four times as large as ours
+        fetch = partial(download, repo, scratch=Path(scratch))
+        shape, decoding = (json.loads(fetch(name).read_bytes()) for name in ("config.json", "generation_config.json"))
+        tokenizer_path = shutil.copyfile(fetch("tokenizer.json"), folder / "tokenizer.json")
+        weights = load_file(fetch("model.safetensors"))
 
     def fill(spec: Any, prefix: str, *parts: str) -> None:
         """One linear layer from one or more published ones, stacked. Keys have no bias."""
