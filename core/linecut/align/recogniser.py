@@ -13,6 +13,7 @@ from faster_whisper.transcribe import get_suppressed_tokens
 
 from linecut.align.heard import FRAME_RATE, HeardWord
 from linecut.align.measuring import HOP, RATE
+from linecut.align.placed_whisper import PlacedWhisper
 from linecut.align.whisper_model import prepared_model
 
 WINDOW = 30 * FRAME_RATE
@@ -25,7 +26,7 @@ _UNSPACED = {"zh", "ja", "th", "lo", "my", "yue"}
 class Recogniser:
     def __init__(self, model: str, threads: int) -> None:
         folder = prepared_model(model)
-        self._whisper = ctranslate2.models.Whisper(str(folder), compute_type="int8", intra_threads=threads)
+        self._whisper = PlacedWhisper(folder, threads)
         self._vocabulary = tokenizers.Tokenizer.from_file(str(folder / "tokenizer.json"))
         self._features = FeatureExtractor(feature_size=self._whisper.n_mels)
 

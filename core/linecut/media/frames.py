@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
-from itertools import dropwhile
+from itertools import dropwhile, islice
 from typing import Self
 
 import av
@@ -15,6 +15,7 @@ from av.video.reformatter import VideoReformatter
 
 from linecut.errors import LinecutError
 from linecut.footage import Media, Picture
+from linecut.media.accelerating import Accelerator, AcceleratorError, accelerator_for
 from linecut.media.container import decode, open_container, packets, picture_stream, seek, tick, time_zero
 
 _UNSPECIFIED, _BT709, _BT601 = 2, 1, 6  # colour matrices, as numbered by ITU-T H.273
@@ -56,6 +57,7 @@ class FrameReader:
     """Reads frames from a file, or from its proxy. Use one of its iterators at a time.
 
     `draft` skips the codec's deblocking, which is faster and good enough for analysis.
+    `threads=0` takes what the machine has: all its cores, or its video hardware if that is faster.
     """
 
     def __init__(self, media: Media, *, threads: int = 1, draft: bool = False) -> None:
@@ -64,7 +66,8 @@ class FrameReader:
         self._path, self._duration = media.proxy or media.path, media.duration
         self._picture = media.picture
         self._threads, self._draft = threads, draft
-        self._reformatter = VideoReformatter()
+        self._reformatter, self._unpacker = VideoReformatter(), VideoReformatter()
+        self._accelerator: Accelerator | None = None
         self._open()
         self._speed = media.speed
         self._zero, self._tick = time_zero(self._container) / media.speed, tick(self._stream) / media.speed
@@ -77,6 +80,8 @@ class FrameReader:
         self._wanted: list[Fraction] | None = None
         self._stopped_at: Fraction | None = None  # where the decoder was drained, short of the file's end
         self._fresh = True  # nothing has been read since the file was opened
+        if threads == 0 and not draft and not self._picture.interlaced:
+            self._decode_on(accelerator_for(self._path, self._stream))
 
     def __enter__(self) -> Self:
         return self
@@ -114,6 +119,15 @@ class FrameReader:
 
     def frames(self, start: Fraction, end: Fraction) -> Iterator[Frame]:
         """Every frame shown from `start` until `end`, beginning with the one on screen at `start`."""
+        last = None
+        try:
+            for last in self._frames(start, end):
+                yield last
+        except AcceleratorError:
+            self._decode_on(None)
+            yield from islice(self._frames(last.time, end), 1, None) if last else self._frames(start, end)
+
+    def _frames(self, start: Fraction, end: Fraction) -> Iterator[Frame]:
         start, end = max(Fraction(start), Fraction(0)), min(Fraction(end), self._duration)
         if start >= end:
             return
@@ -134,14 +148,24 @@ class FrameReader:
             return frame
         raise LinecutError(f"{self._path} is damaged: its picture cannot be decoded.")
 
+    def _decode_on(self, accelerator: Accelerator | None) -> None:
+        if accelerator != self._accelerator:
+            self._accelerator = accelerator
+            self._container.close()
+            self._open()
+            self._upcoming, self._shown, self._next, self._fresh = iter(()), None, None, True
+
     def _open(self) -> None:
-        self._container = open_container(self._path, probed=True)
+        if self._accelerator and (container := self._accelerator.open(self._path)):
+            self._container = container
+        else:
+            self._accelerator, self._container = None, open_container(self._path, probed=True)
         stream = picture_stream(self._container)
         if stream is None or not stream.codec_context:
             self._container.close()
             raise LinecutError(f"{self._path} has no picture that can be decoded.")
         self._stream = stream
-        stream.codec_context.thread_count = self._threads
+        stream.codec_context.thread_count = 1 if self._accelerator else self._threads
         stream.codec_context.thread_type = "AUTO"
         if self._draft:
             stream.codec_context.options = {"skip_loop_filter": "all", "flags2": "+fast"}
@@ -204,9 +228,14 @@ class FrameReader:
                     covered = end
                 needed = self._is_needed(start, end)
             self._stream.codec_context.skip_frame = "DEFAULT" if needed else "NONREF"
-            yield from decode(self._stream, packet)
+            yield from self._frames_in(packet)
         # Draining gives up the last frames at once. Otherwise the decoder would want several more packets first.
-        yield from decode(self._stream, None)
+        yield from self._frames_in(None)
+
+    def _frames_in(self, packet: av.Packet | None) -> list[av.VideoFrame]:
+        if self._accelerator:
+            return self._accelerator.decode(self._stream, packet, self._unpacker)
+        return decode(self._stream, packet)
 
     def _is_needed(self, start: Fraction, end: Fraction) -> bool:
         """Whether a frame that is shown over this time may be asked for."""

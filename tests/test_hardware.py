@@ -1,0 +1,139 @@
+"""No GPU is assumed: the cores play the hardware, and are made to fail or lag as it might."""
+
+from fractions import Fraction
+from types import SimpleNamespace
+
+import av
+import ctranslate2
+import numpy as np
+import pytest
+
+from linecut import hardware
+from linecut.align.placed_whisper import PlacedWhisper
+from linecut.align.whisper_model import prepared_model
+from linecut.media import accelerating
+from linecut.media.container import open_container
+from linecut.media.frames import FrameReader
+from linecut.media.probe import probe
+from media_files import write_video
+
+
+class Card:
+    """Gives interleaved frames, as hardware does. It wins the trial if `faster`."""
+
+    def __init__(self, monkeypatch):
+        self.packets, self.fails_after, self.opens, self.faster, self.spoils = 0, np.inf, True, True, False
+        race, decode = accelerating.race, accelerating.Accelerator.decode
+
+        def timed(path, accelerator, **options):
+            return race(path, accelerator)._replace(seconds=1 if bool(accelerator) == self.faster else 2)
+
+        def on_card(accelerator, stream, packet, unpacker):
+            codec = SimpleNamespace(decode=lambda packet: self._decode(stream, packet))
+            return decode(accelerator, SimpleNamespace(codec_context=codec), packet, unpacker)
+
+        monkeypatch.setattr(accelerating, "race", timed)
+        monkeypatch.setattr(accelerating, "open_container", self._open)
+        monkeypatch.setattr(accelerating, "_settings", lambda device: device)
+        monkeypatch.setattr(accelerating, "FEWEST_PIXELS", 0)
+        monkeypatch.setattr(accelerating.Accelerator, "decode", on_card)
+
+    def _open(self, path, probed, hwaccel=None):
+        if hwaccel and not self.opens:
+            raise av.error.MemoryError(12, "Cannot allocate memory")
+        return open_container(path, probed=probed)
+
+    def _decode(self, stream, packet):
+        self.packets += 1
+        if self.packets > self.fails_after:
+            raise av.error.MemoryError(12, "Cannot allocate memory")
+        frames = stream.codec_context.decode(packet)
+        frames = [each.reformat(format="p010le" if "10" in each.format.name else "nv12") for each in frames]
+        for frame in frames if self.spoils else ():
+            memoryview(frame.planes[1])[5] ^= 64
+        return frames
+
+
+@pytest.fixture
+def card(monkeypatch, tmp_path):
+    monkeypatch.delenv(hardware.VARIABLE, raising=False)
+    monkeypatch.setattr(accelerating, "user_cache_path", lambda name: tmp_path / "cache")
+    return Card(monkeypatch)
+
+
+def noise(number, size):
+    return np.random.default_rng(number).integers(0, 256, (*size[::-1], 3), np.uint8)
+
+
+@pytest.fixture(scope="module")
+def clip(tmp_path_factory):
+    return probe(write_video(tmp_path_factory.mktemp("clip") / "a.mov", size=(70, 38), draw=noise, rotation=90))
+
+
+def played(media, **options):
+    with FrameReader(media, **options) as reader:
+        spans = ((Fraction(1, 5), Fraction(1)), (Fraction(3, 2), media.duration), (Fraction(0), Fraction(1, 5)))
+        return [(frame.time, frame.rgb().tobytes()) for span in spans for frame in reader.frames(*span)]
+
+
+@pytest.mark.parametrize("pixels", ["yuv420p", "yuvj420p", "yuv420p10le"])
+def test_faster_hardware_is_used_and_gives_the_same_pictures(card, tmp_path, pixels):
+    media = probe(write_video(tmp_path / "a.mov", size=(70, 38), draw=noise, pixels=pixels))
+    assert played(media, threads=0) == played(media)
+    assert card.packets > 2 * accelerating.TRIAL_FRAMES
+
+
+@pytest.mark.parametrize("fault", [{"faster": False}, {"spoils": True}, {"fails_after": 0}, {"opens": False}])
+def test_hardware_that_loses_its_trial_is_not_tried_again(card, clip, fault):
+    vars(card).update(fault)
+    assert played(clip, threads=0) == played(clip)
+    tried = card.packets
+    played(clip, threads=0)
+    assert card.packets == tried <= accelerating.TRIAL_FRAMES + 1
+
+
+@pytest.mark.parametrize("packets", [0, 1, 7, 14, 25, 33, 45])
+def test_the_cores_take_over_at_the_frame_where_hardware_fails(card, clip, packets):
+    wanted = played(clip, threads=0)
+    card.packets, card.fails_after = 0, packets
+    assert played(clip, threads=0) == wanted
+    assert card.packets == packets + 1
+
+
+def test_hardware_that_has_gone_since_its_trial_is_not_missed(card, clip):
+    wanted = played(clip, threads=0)
+    card.opens = False
+    assert played(clip, threads=0) == wanted
+
+
+def test_analysis_and_the_switch_keep_off_the_hardware(card, clip, monkeypatch):
+    played(clip, threads=0, draft=True)
+    played(clip)
+    monkeypatch.setenv(hardware.VARIABLE, "off")
+    played(clip, threads=0)
+    assert card.packets == 0
+    assert not hardware.ready_cuda()
+
+
+def test_whatever_hardware_this_machine_has_changes_no_picture(clip, monkeypatch, tmp_path):
+    monkeypatch.setattr(accelerating, "FEWEST_PIXELS", 0)
+    monkeypatch.setattr(accelerating, "user_cache_path", lambda name: tmp_path)
+    assert played(clip, threads=0) == played(clip)
+
+
+@pytest.mark.parametrize("when", ["loading", "working"])
+def test_speech_moves_to_the_cores_when_the_card_is_full(monkeypatch, when):
+    def full(*arguments, **options):
+        raise RuntimeError("CUDA failed with error out of memory")
+
+    def load(folder, device, **options):
+        if device == "cpu":
+            return real(folder, device, **options)
+        return full() if when == "loading" else SimpleNamespace(device=device, n_mels=80, encode=full)
+
+    real = ctranslate2.models.Whisper
+    monkeypatch.setattr(ctranslate2.models, "Whisper", load)
+    monkeypatch.setattr(hardware, "ready_cuda", lambda: True)
+    whisper = PlacedWhisper(prepared_model("base"), 1)
+    encoded = whisper.encode(ctranslate2.StorageView.from_array(np.zeros((1, 80, 20), np.float32)), to_cpu=True)
+    assert (whisper.device, encoded.shape) == ("cpu", [1, 10, 512])
