@@ -42,11 +42,11 @@ def demo(context: click.Context, folder: Path) -> None:
 def _shoot(folder: Path) -> None:
     note("Making the demo scene. The first run downloads two voices and the speech model, about 420 MB.")
     from linecut_app.demo.plan import CAST
-    from linecut_app.demo.shoot import shoot
-    from linecut_app.demo.voices import voice_files
 
-    for actor in CAST:
-        voice_files(actor.voice)
+    for actor in CAST:  # before the slow imports, so that being offline is said at once
+        actor.voice_files()
+    from linecut_app.demo.shoot import shoot
+
     # The speech model arrives while the scene is shot. As a daemon, it does not hold up Ctrl-C.
     fetching = Thread(target=_fetch_speech_model, daemon=True)
     fetching.start()

@@ -5,7 +5,11 @@ y down from the actors' eyes.
 """
 
 from dataclasses import dataclass
+from pathlib import Path
 
+from linecut.models import download
+
+VOICES = "rhasspy/piper-voices"
 SCRIPT_FILE = "scene.fountain"
 SCRIPT = """\
 Title: The Lighthouse
@@ -56,6 +60,11 @@ class Actor:
     def facing(self) -> int:
         """1 for screen right, -1 for screen left: towards the other."""
         return 1 if self.x < 0 else -1
+
+    def voice_files(self) -> tuple[Path, Path]:
+        """The voice's model and its settings, which are downloaded the first time."""
+        model = f"en/en_US/{self.voice}/medium/en_US-{self.voice}-medium.onnx"
+        return download(VOICES, model), download(VOICES, f"{model}.json")
 
 
 NORA = Actor("NORA", "kristin", -2.7, "#f0c3a2", "#8a3b1e", "#3f7a5a", "#c4585a", "#2f7f86", 0.33, long_hair=True)

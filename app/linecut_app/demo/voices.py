@@ -4,20 +4,18 @@ import json
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
 import onnxruntime
 from piper import PiperConfig, PiperVoice, SynthesisConfig
 from scipy.signal import resample_poly
 
-from linecut.models import download, open_accented_paths
+from linecut.models import open_accented_paths
 from linecut.screenplay import Line
 from linecut.timecode import SECOND, Span
-from linecut_app.demo.plan import CAST, SAM, Setup
+from linecut_app.demo.plan import CAST, SAM, Actor, Setup
 
 RATE = SECOND
-REPOSITORY = "rhasspy/piper-voices"
 LEVEL = 0.07  # RMS of a line on microphone
 OFF_CAMERA = 0.45
 ROOM_TONE = 0.0006
@@ -35,7 +33,7 @@ class Voices:
     def __init__(self) -> None:
         open_accented_paths()
         onnxruntime.set_seed(1)  # Piper's models draw their own noise
-        self._voices = {actor.name: _load(actor.voice) for actor in CAST}
+        self._voices = {actor.name: _load(actor) for actor in CAST}
 
     def perform(self, lines: Sequence[Line], setup: Setup) -> Performance:
         random = np.random.default_rng(ord(setup.shot))
@@ -78,14 +76,8 @@ class Voices:
         return speech * LEVEL / speech.std()
 
 
-def voice_files(name: str) -> tuple[Path, Path]:
-    """Its model and its settings, which are downloaded the first time."""
-    model = f"en/en_US/{name}/medium/en_US-{name}-medium.onnx"
-    return download(REPOSITORY, model), download(REPOSITORY, f"{model}.json")
-
-
-def _load(name: str) -> PiperVoice:
-    model, settings = voice_files(name)
+def _load(actor: Actor) -> PiperVoice:
+    model, settings = actor.voice_files()
     options = onnxruntime.SessionOptions()
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")  # idle threads would starve the filming
     session = onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
