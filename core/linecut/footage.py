@@ -3,9 +3,10 @@
 from dataclasses import dataclass, field, replace
 from datetime import date
 from fractions import Fraction
+from functools import cached_property
 from pathlib import Path
 
-from linecut.timecode import SECOND, Timecode
+from linecut.timecode import SECOND, Span, Timecode
 
 
 @dataclass(frozen=True)
@@ -92,6 +93,12 @@ class Source:
     offset: Fraction = Fraction(0)  # seconds into the file when the take's clock reads zero
     drift: Fraction = Fraction(0)  # seconds that the file gains each second
     punch_in: PunchIn | None = None  # which makes it a camera of its own
+
+    @cached_property
+    def extent(self) -> Span:
+        """The whole file, on its take's clock."""
+        offset, speed = float(self.offset), 1 + float(self.drift)
+        return Span(round(-offset / speed * SECOND), round((float(self.media.duration) - offset) / speed * SECOND))
 
     def file_seconds(self, sample: int) -> Fraction:
         return self.offset + (1 + self.drift) * Fraction(sample, SECOND)

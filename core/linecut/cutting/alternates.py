@@ -7,7 +7,6 @@ from linecut.cutting.beats import Beat, Clock, Frames
 from linecut.cutting.candidates import Candidates
 from linecut.cutting.explain import Verdict
 from linecut.cutting.levels import Levels
-from linecut.cutting.performances import extent
 from linecut.cutting.shots import Shot
 from linecut.cutting.sound import microphone_of
 from linecut.cutting.tracks import Part, Tracks
@@ -56,7 +55,7 @@ def _cutaways(
     events = []
     for camera, (track, beat) in zip(cutaways(grid.scene), slots, strict=False):
         place, clock = places[beat.number], Clock.of(camera, tracks.rate)
-        clock = clock.moved(round(sum(place) / 2 - clock.frame(sum(extent(camera)) / 2)))
+        clock = clock.moved(round(sum(place) / 2 - clock.frame(sum(camera.extent) / 2)))
         events += _offer(camera, clock, place, track, None, "Cutaway", camera.media.path.stem, tracks)
     return events
 
@@ -64,7 +63,7 @@ def _cutaways(
 def _offer(
     camera: Source, clock: Clock, place: Frames, track: int, link: int | None, name: str, note: str, tracks: Tracks
 ) -> list[PictureEvent]:
-    start, end = place.inside(clock.within(extent(camera)))
+    start, end = place.inside(clock.within(camera.extent))
     if end <= start:
         return []
     markers = (Marker(start, name, note, "purple"),)

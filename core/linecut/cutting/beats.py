@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from linecut.cutting.candidates import Candidates
 from linecut.cutting.costs import Weighed
-from linecut.cutting.performances import GUARD, PAD, Performance, extent, may_show
+from linecut.cutting.performances import GUARD, PAD, Performance, may_show
 from linecut.cutting.solver import Path
 from linecut.cutting.wild import Borrower
 from linecut.footage import Source, Take
@@ -133,7 +133,7 @@ def make_beats(
             beat.seen, beat.camera, beat.clock = reading, reading.camera, anchor
             onward = number + 1 < len(columns) and runs_on[number + 1]
             reach = anchor.within(_reach(grid, reading, chosen, runs_on[number], onward))
-            beat.reach = reach.inside(anchor.within(extent(reading.camera)))
+            beat.reach = reach.inside(anchor.within(reading.camera.extent))
             beat.core, beat.speech = core.inside(beat.reach), speech.inside(beat.reach)
         elif loan := borrower.borrow(number, round((core.length + 2) / rate * SECOND)):
             beat.seen, beat.camera, room = loan
@@ -158,7 +158,7 @@ def _runs_on(grid: Candidates, columns: list[int], line: int, repaced: bool) -> 
         return True
     one, two = (grid.reading(n, columns[n]).camera if grid.filmed[n, columns[n]] else None for n in (line - 1, line))
     if one and two:
-        return not repaced and extent(one).end >= extent(two).start + PAD
+        return not repaced and one.extent.end >= two.extent.start + PAD
     return False
 
 

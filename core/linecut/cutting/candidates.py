@@ -10,7 +10,7 @@ import numpy as np
 from linecut.cutting.choices import Choices
 from linecut.cutting.dubs import Dubs
 from linecut.cutting.names import describe
-from linecut.cutting.performances import TOUCHING, Performance, Performances, extent, longest_pause, may_show
+from linecut.cutting.performances import TOUCHING, Performance, Performances, longest_pause, may_show
 from linecut.errors import LinecutError
 from linecut.idioms.clips import Clips
 from linecut.idioms.tables import numbers_for
@@ -51,8 +51,8 @@ class Candidates:
         self.seconds = (self.end - self.start) / SECOND
         self.tied_before, self.tied_after = map(self._by_performance, (played.tied_before, played.tied_after))
         self.alone = self.real & ~self.tied_before & ~self.tied_after
-        self.first_frame = self._by_angle(lambda each: extent(each.camera).start if each.camera else 0)
-        self.last_frame = self._by_angle(lambda each: extent(each.camera).end if each.camera else 0)
+        self.first_frame = self._by_angle(lambda each: each.camera.extent.start if each.camera else 0)
+        self.last_frame = self._by_angle(lambda each: each.camera.extent.end if each.camera else 0)
         # A reading that its camera missed part of is as good as a wild line.
         self.filmed = self._by_angle(lambda each: each.camera is not None)
         self.filmed &= (self.first_frame - TOUCHING <= self.start) & (self.end <= self.last_frame + TOUCHING)

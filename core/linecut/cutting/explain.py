@@ -50,7 +50,7 @@ def verdicts(costs: Costs, weighed: Weighed, path: Path, choices: Choices, runne
     ranked = np.take_along_axis(totals, order, 1).tolist()
     parts = swaps[:, lines[:, None], order].transpose(1, 2, 0).tolist()
     # What it gained over the field in general, which says more than the one rival that came closest.
-    gains = (np.minimum(swaps, 10) * weighed.usable).sum(2) / np.maximum(weighed.usable.sum(1) - 1, 1)
+    gains = np.einsum("tln,ln->tl", np.minimum(swaps, 10), weighed.usable) / np.maximum(weighed.usable.sum(1) - 1, 1)
     merits = np.where(gains > 5 * NEGLIGIBLE, gains, np.nan).T
     best_merits = np.argsort(-merits, 1)[:, :2].tolist()
     titles = [term.title for term in weighed.terms]

@@ -40,6 +40,6 @@ class Listeners:
 def _window_shares(grid: Candidates, line: int) -> np.ndarray:
     long = np.flatnonzero(grid.seconds[line] >= SHORTEST_SPEECH)
     long = long if grid.partial[line, long].all() else long[~grid.partial[line, long]]
-    typical = grid.reading(line, long[np.argsort(grid.seconds[line, long])[len(long) // 2]])
-    windows = np.array(reaction_windows(typical, grid.scene.lines[line].text)) - typical.start
-    return np.array([windows[0, 0], windows[-1, 1], np.diff(windows).max()]) / (typical.end - typical.start)
+    typical = grid.performance(line, long[np.argsort(grid.seconds[line, long])[len(long) // 2]])
+    windows = np.array(reaction_windows(typical.span, typical.breaks)) - typical.span.start
+    return np.array([windows[0, 0], windows[-1, 1], np.diff(windows).max()]) / (typical.span.end - typical.span.start)

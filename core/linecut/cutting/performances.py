@@ -3,13 +3,14 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
-from linecut.footage import Source
+from linecut.cutting.phrases import Breaks, word_breaks
 from linecut.scene import Reading, Scene, Surroundings, View
-from linecut.timecode import SECOND, Span, seconds_to_samples
+from linecut.timecode import Span, seconds_to_samples
 
 PAD = seconds_to_samples(0.13)  # kept at each edge of speech, for soft endings and for error in the edge itself
 GUARD = seconds_to_samples(0.15)  # kept clear of speech that must be neither heard nor seen
@@ -21,7 +22,7 @@ FAINT, CLEAR = 8.0, 14.0  # dB above the background
 SUNK = seconds_to_samples(0.4)  # of a faint line's last word may lie under the background, beyond where it seems to end
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(frozen=True, eq=False)
 class Performance:
     """One saying of a line, however many cameras saw it. Lines that overlap one another are a knot."""
 
@@ -36,6 +37,11 @@ class Performance:
     quiet: Span  # from the speech before its knot, or the start of the sound, to the speech after
     pause_before: int | None  # since the line before; None where something else was said last
     pause_after: int | None
+    text: str  # of its line
+
+    @cached_property
+    def breaks(self) -> Breaks:
+        return word_breaks(self.readings[0], self.text)
 
     @property
     def tied_before(self) -> bool:
@@ -44,12 +50,6 @@ class Performance:
     @property
     def tied_after(self) -> bool:
         return self.knot[-1] != self.line
-
-
-def extent(source: Source) -> Span:
-    """The whole file, on its take's clock."""
-    offset, speed = float(source.offset), 1 + float(source.drift)
-    return Span(round(-offset / speed * SECOND), round((float(source.media.duration) - offset) / speed * SECOND))
 
 
 def may_show(view: View, character: str) -> bool:
@@ -83,7 +83,8 @@ class Performances:
     """
 
     def __init__(self, scene: Scene) -> None:
-        self._readings = readings = scene.readings
+        self._lines, self._readings = scene.lines, scene.readings
+        readings = scene.readings
         takes: dict[str, list[int]] = defaultdict(list)
         for number, reading in enumerate(readings):
             takes[reading.take.id].append(number)
@@ -97,7 +98,7 @@ class Performances:
             own = np.array(listed)[np.lexsort(keys[::-1, listed])]
             new = np.r_[True, np.diff(keys[:, own]).any(0)]
             first, take = own[new], readings[own[0]].take
-            recorded = extent(take.microphones[0].source if take.microphones else take.cameras[0])
+            recorded = (take.microphones[0].source if take.microphones else take.cameras[0]).extent
             found = _place(keys[:, first], sunk[first], recorded, scene.surroundings.get(take.id, Surroundings()))
             self.of[own] = count + np.argsort(found.order)[np.cumsum(new) - 1]
             firsts.append(first[found.order])
@@ -141,8 +142,9 @@ class Performances:
                 for each in (number, number + 1)
             )
             readings, knot = [self._readings[each] for each in own], self.line[slice(*self._knots[number])].tolist()
+            line = readings[0].line
             self._made[number] = Performance(
-                number, readings[0].line, readings, knot, span, speech, core, room, quiet, before, after
+                number, line, readings, knot, span, speech, core, room, quiet, before, after, self._lines[line].text
             )
         return self._made[number]
 

@@ -5,17 +5,19 @@ from functools import lru_cache
 from itertools import pairwise
 
 from linecut.scene import Reading
-from linecut.timecode import SECOND
+from linecut.timecode import SECOND, Span
 
 STOPS = tuple(",.;:?!—…-。、，？！")
 SHORTEST_SPEECH = 3.8  # seconds that hold speaker, listener and speaker again
 SPEAKER_BETWEEN = 9.0  # seconds of speech for each reaction
 SHORTEST_LOOK, LONGEST_LOOK = 1.4, 3.2  # seconds on the listener
 
+Breaks = list[tuple[int, float]]
 
-def word_breaks(reading: Reading, text: str) -> list[tuple[int, float]]:
+
+def word_breaks(reading: Reading, text: str) -> Breaks:
     """Each moment between two words, and how strongly a phrase ends there, from 0 to 1."""
-    closing = _closing_words(text)
+    closing = {_bare(word) for word in text.split()[:-1] if word.rstrip("\"'”’").endswith(STOPS)}
     return [
         (
             (one.end + two.start) // 2,
@@ -25,17 +27,12 @@ def word_breaks(reading: Reading, text: str) -> list[tuple[int, float]]:
     ]
 
 
-@lru_cache(maxsize=1 << 12)
-def _closing_words(text: str) -> frozenset[str]:
-    return frozenset(_bare(word) for word in text.split()[:-1] if word.rstrip("\"'”’").endswith(STOPS))
-
-
 @lru_cache(maxsize=1 << 14)
 def _bare(word: str) -> str:
     return "".join(filter(str.isalnum, word)).casefold()
 
 
-def nearest_break(breaks: list[tuple[int, float]], wanted: float, least: float, most: float, pull: float) -> float:
+def nearest_break(breaks: Breaks, wanted: float, least: float, most: float, pull: float) -> float:
     """The best place between `least` and `most`. A phrase's end is worth going `pull` samples out of the way for."""
     within = [
         (abs(moment - wanted) - pull * strength, moment) for moment, strength in breaks if least <= moment <= most
@@ -43,22 +40,21 @@ def nearest_break(breaks: list[tuple[int, float]], wanted: float, least: float, 
     return min(within)[1] if within else min(max(wanted, least), most)
 
 
-def reaction_windows(reading: Reading, text: str, listening: float = math.inf) -> list[tuple[float, float]]:
-    """When to watch the listener, on the reading's clock. None, if the speech is too short to leave and rejoin.
+def reaction_windows(speech: Span, breaks: Breaks, listening: float = math.inf) -> list[tuple[float, float]]:
+    """When to watch the listener, on the speech's clock. None, if the speech is too short to leave and rejoin.
 
     They are fewer and shorter if they must all come out of only `listening` seconds.
     """
-    seconds = reading.span.seconds
+    seconds = speech.seconds
     if seconds < SHORTEST_SPEECH:
         return []
-    breaks = word_breaks(reading, text)
     count = max(int(min(math.ceil(seconds / SPEAKER_BETWEEN - 0.25), listening / SHORTEST_LOOK)), 1)
     shortest, longest = SHORTEST_LOOK * SECOND, min(max(listening / count, SHORTEST_LOOK), LONGEST_LOOK) * SECOND
-    part = (reading.end - reading.start) / count
+    part = (speech.end - speech.start) / count
     length = min(max(0.28 * part, 1.5 * SECOND), 2.4 * SECOND)
     windows = []
     for number in range(count):
-        first, last = reading.start + number * part + 1.1 * SECOND, reading.start + (number + 1) * part - 1.1 * SECOND
+        first, last = speech.start + number * part + 1.1 * SECOND, speech.start + (number + 1) * part - 1.1 * SECOND
         away = nearest_break(breaks, (first + last - length) / 2, first, last - shortest, 1.5 * SECOND)
         latest = min(last, away + longest)
         windows.append((away, nearest_break(breaks, away + length, away + shortest, latest, 0.8 * SECOND)))

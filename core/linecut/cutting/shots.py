@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from linecut.cutting.beats import HAIR, Beat, Clock, Frames
-from linecut.cutting.performances import extent
 from linecut.cutting.phrases import reaction_windows
 from linecut.cutting.splits import Splitter
 from linecut.edit import Marker, PictureEvent, crop_of
@@ -69,13 +68,13 @@ def make_shots(beats: list[Beat], end: int, splitter: Splitter) -> list[Shot]:
 
 def _reactions(beat: Beat, rate: float) -> list[Shot]:
     """The listener at the same point of the same speech, and never beyond it, where they might speak."""
-    listener, speaker = beat.listener, beat.seen
+    listener, speaker = beat.listener, beat.chosen
     if not listener or not listener.camera or not speaker:
         return []
-    windows = reaction_windows(speaker, beat.line.text, listener.span.seconds)
+    windows = reaction_windows(speaker.span, speaker.breaks, listener.span.seconds)
     looks = [Frames(round(beat.clock.frame(away)), round(beat.clock.frame(back))) for away, back in windows]
-    filmed = extent(listener.camera)
-    if listener.take is speaker.take and listener.start == speaker.start:
+    filmed = listener.camera.extent
+    if any(each is listener for each in speaker.readings):  # another camera on the same performance
         return [Shot(listener.camera, beat.clock, *look.inside(beat.clock.within(filmed)), beat) for look in looks]
 
     clock = Clock.of(listener.camera, rate)

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from linecut.cutting.beats import Beat, Clock, Frames
 from linecut.cutting.levels import Levels
-from linecut.cutting.performances import GUARD, SUNK, extent
+from linecut.cutting.performances import GUARD, SUNK
 from linecut.cutting.tracks import Part, Tracks
 from linecut.footage import Microphone, Take
 from linecut.scene import Reading, Scene, Surroundings
@@ -33,7 +33,7 @@ class Piece:
 def microphone_of(reading: Reading, speaker: str) -> Microphone:
     """The speaker's own, if its recorder was rolling."""
     microphone = reading.take.microphone_for(speaker)
-    start, end = extent(microphone.source)
+    start, end = microphone.source.extent
     return microphone if start <= reading.start and reading.end <= end else reading.take.microphones[0]
 
 
@@ -73,7 +73,7 @@ def _pieces(beats: list[Beat], links: list[int], levels: Levels, rate: float) ->
         if not beat.heard or not beat.spoken:
             continue
         microphone = microphone_of(beat.heard, beat.line.speaker)
-        recorded = beat.voice.within(extent(microphone.source))
+        recorded = beat.voice.within(microphone.source.extent)
         room = beat.voice.within(beat.spoken.room).inside(recorded)
         speech = beat.voice.around(beat.spoken.speech).inside(recorded)
         room = Frames(max(min(room.start, speech.start), 0), max(room.end, speech.end))
@@ -170,7 +170,7 @@ class RoomTone:
 
     def _stretches(self, take: Take, microphone: Microphone, overlap: int) -> list[tuple[Microphone, Clock, Frames]]:
         clock = Clock.of(microphone.source, self.rate)
-        recorded = clock.within(extent(microphone.source))
+        recorded = clock.within(microphone.source.extent)
         spans = self.scene.surroundings.get(take.id, Surroundings()).room_tone[:4]
         # Keep further from the speech before, whose last word dies away slowly, than from the speech after.
         spans = tuple(Span(start + min(SUNK + GUARD, (end - start) // 2), end - GUARD // 3) for start, end in spans)

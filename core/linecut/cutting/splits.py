@@ -6,7 +6,7 @@ from typing import Literal
 
 from linecut.cutting.beats import Beat, Frames
 from linecut.cutting.performances import may_show
-from linecut.cutting.phrases import nearest_break, word_breaks
+from linecut.cutting.phrases import nearest_break
 from linecut.idioms.styles import Style
 from linecut.timecode import SECOND
 
@@ -121,11 +121,10 @@ class Splitter:
     def _on_a_word(self, kind: Kind, a: Beat, b: Beat, frames: Frames) -> int:
         """Between two words, and best at the end of a phrase."""
         beat, wanted = (b, b.speech.start) if kind == "J" else (a, a.speech.end)
-        assert beat.heard
+        assert beat.spoken
         roll = USUAL_ROLL * self.rate * (1 if kind == "J" else -1)
-        breaks = word_breaks(beat.heard, beat.line.text)
         aim, least, most = map(beat.voice.sample, (wanted + roll, *frames))
-        moment = nearest_break(breaks, aim, least, most, pull=2 * SECOND)
+        moment = nearest_break(beat.spoken.breaks, aim, least, most, pull=2 * SECOND)
         return _clamp(round(beat.voice.frame(moment)), frames)
 
 

@@ -32,8 +32,11 @@ def local_costs(costs: Costs, weighed: Weighed, path: Path, term: Term, *, onwar
 
 def swap_costs(costs: Costs, weighed: Weighed, path: Path) -> np.ndarray:
     """(terms, L, N): how much each weighted term would rise."""
-    local = np.array([term.weight * local_costs(costs, weighed, path, term).astype(float) for term in weighed.terms])
-    return local - np.take_along_axis(local, path.columns[None, :, None], 2)
+    local = np.empty((len(weighed.terms), *weighed.usable.shape))
+    for own, term in zip(local, weighed.terms, strict=True):
+        np.multiply(term.weight, local_costs(costs, weighed, path, term), out=own, dtype=float)
+    local -= np.take_along_axis(local, path.columns[None, :, None], 2)
+    return local
 
 
 def _reacting(weighed: Weighed, path: Path) -> np.ndarray:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from linecut.cutting.candidates import Candidates
-from linecut.cutting.performances import extent, may_show
+from linecut.cutting.performances import may_show
 from linecut.footage import Source
 from linecut.idioms.continuity import jumps
 from linecut.scene import Reading, Scene, View
@@ -32,18 +32,18 @@ class Borrower:
         inserts = [
             each
             for each in cutaways(grid.scene)
-            if extent(each).end - extent(each).start >= samples
+            if each.extent.end - each.extent.start >= samples
             and speaker not in views.get(each.media.fingerprint, View()).visible
         ]
         if inserts and (listener is None or jumping):
             self.lent.append(insert := min(inserts, key=self.lent.count))
-            return None, insert, extent(insert)
+            return None, insert, insert.extent
         if listener is None:
             return None
         self.shown[line] = listener
         reading = grid.scene.readings[listener]
         assert reading.camera
-        room, whole = grid.performance(*grid.places[reading.id]).room, extent(reading.camera)
+        room, whole = grid.performance(*grid.places[reading.id]).room, reading.camera.extent
         return reading, reading.camera, Span(max(room.start, whole.start), min(room.end, whole.end))
 
     def _may_show(self, character: str) -> np.ndarray:
@@ -61,6 +61,6 @@ class Borrower:
         numbers, played = grid.index[silent], grid.played[silent]
         for place in np.argsort(drawbacks[silent], kind="stable").tolist():
             room, camera = grid.performances[int(played[place])].room, grid.scene.readings[numbers[place]].camera
-            if camera and min(room.end, extent(camera).end) - max(room.start, extent(camera).start) >= samples:
+            if camera and min(room.end, camera.extent.end) - max(room.start, camera.extent.start) >= samples:
                 return numbers[place], jumping[silent][place]
         return None, False
