@@ -7,11 +7,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from linecut.align.calls import is_wordless
 from linecut.align.drafting import draft_scene
 from linecut.align.heard import runs, to_span
 from linecut.align.matching import Matcher
 from linecut.align.phonemes import join_words, sounds_of, spell
-from linecut.align.plausibility import is_wordless
 from linecut.align.sorting import Sorter
 from linecut.footage import Slate, Take
 from linecut.labels.surroundings import surroundings_of

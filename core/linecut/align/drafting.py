@@ -10,19 +10,17 @@ import numpy as np
 from rapidfuzz.distance import Indel
 from rapidfuzz.fuzz import partial_ratio
 
+from linecut.align.calls import between_calls
 from linecut.align.heard import Heard, HeardWord
-from linecut.align.matching import Match, Matcher
+from linecut.align.judging import Match
+from linecut.align.matching import Matcher
 from linecut.align.phonemes import join_words, sounds_of
-from linecut.align.plausibility import ACTION, CUT, plain
 from linecut.align.voices import group_voices, voice_frames
 from linecut.errors import LinecutError
 from linecut.screenplay import Line, ScriptScene
 from linecut.script.ids import with_ids
 
 Sentence = Sequence[HeardWord]
-
-_SLATE = re.compile(r"\b(scene|take|slate)\W+(\d|(one|two|to|three|four|for|five|six|seven|eight|nine|ten)\W*$)", re.I)
-_CALL_WORDS = 40  # "action" and "cut" count only this near to a take's ends
 
 
 def draft_scene(takes: Sequence[Heard], language: str, speakers: int | None = None) -> ScriptScene:
@@ -85,7 +83,7 @@ def _without_slates(takes: Sequence[Heard], language: str) -> list[Heard]:
     def sounds(words: Sentence) -> bytes:
         return bytes(sound for word in words for sound in sounds_of(word.text, language))
 
-    trimmed = [_between_calls(heard.words) for heard in takes]
+    trimmed = [[word for each in between_calls(_sentences(heard.words)) for word in each] for heard in takes]
     heads = [
         sounds([w for w in heard.words if own and w.start < own[0].start])
         for heard, own in zip(takes, trimmed, strict=True)
@@ -107,23 +105,6 @@ def _without_slates(takes: Sequence[Heard], language: str) -> list[Heard]:
         end = min((n for n in last if not tail and is_like(sentences[n], tails)), default=None)
         results.append(replace(heard, words=tuple(word for each in sentences[first:end] for word in each)))
     return results
-
-
-def _between_calls(words: Sequence[HeardWord]) -> tuple[HeardWord, ...]:
-    sentences = _sentences(words)
-    counts = np.cumsum([0, *map(len, sentences)])
-    opening = [
-        n + 1
-        for n, own in enumerate(sentences)
-        if counts[n] < _CALL_WORDS and (plain(own[-1]) in ACTION or _SLATE.search(_text(own)))
-    ]
-    first = max(opening, default=0)
-    closing = [
-        n
-        for n, own in enumerate(sentences)
-        if n >= first and len(words) - counts[n] < _CALL_WORDS and any(plain(w).endswith(tuple(CUT)) for w in own[:2])
-    ]
-    return tuple(word for own in sentences[first : max(closing, default=None)] for word in own)
 
 
 def _merged(texts: list[str], heard: Heard, language: str) -> list[str]:

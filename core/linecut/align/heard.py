@@ -1,5 +1,6 @@
 """What listening to a take yields. It does not depend on the script, so a revised script reuses it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -37,6 +38,11 @@ class HeardWord:
     start: int
     end: int
     trust: float  # the recogniser's, from 0 to 1
+
+
+def made_up(words: Sequence[HeardWord]) -> bool:
+    """Whether the recogniser trusts these as little as the words that it makes of noise."""
+    return bool(np.median([word.trust for word in words]) < 0.3)
 
 
 @dataclass(frozen=True)

@@ -7,17 +7,14 @@ from itertools import groupby, pairwise
 
 import numpy as np
 
+from linecut.align.calls import is_call, within_calls
 from linecut.align.decoding import Pass
-from linecut.align.heard import FRAME_RATE, Frames, Heard, HeardWord
+from linecut.align.heard import FRAME_RATE, Frames, Heard, made_up
 from linecut.align.phonemes import Spelling, sounds_of
 from linecut.align.voices import Odds
 
-ACTION = {"action", "acción", "azione", "ação", "bitte", "начали", "アクション", "액션"}
-CUT = {"cut", "coupez", "corten", "corte", "corta", "снято", "カット", "컷"}
 _STRANGER = -0.8  # log odds for each word
 _SLATE_SECONDS = 12  # of talk around a pickup of one short line
-_INVENTED = 0.3  # the recogniser trusts the words that it makes of noise less than this
-_CLOSING_CALL = 3  # words, as in "Okay, got it."
 _LONGEST_AD_LIB = 12  # words
 
 
@@ -32,7 +29,7 @@ def believable(
     passes = [
         part for each in _rejoined(heard, passes, usual) for part in _parted(heard, each, lines[each.line], voices)
     ]
-    passes = _within_calls(heard, _supported(heard, _unechoed(passes, lines, voices)))
+    passes = within_calls(heard, _supported(heard, _unechoed(passes, lines, voices)))
     return _with_ad_libs(heard, _filled(heard, passes, usual, voices), voices)
 
 
@@ -53,21 +50,8 @@ def never_said(takes: Sequence[list[Pass]], voices: Sequence[Odds]) -> dict[int,
     return doubted
 
 
-def is_wordless(heard: Heard) -> bool:
-    """Whether nothing is said between "action" and "cut", as in an insert. Noise may have been taken for a word."""
-    texts = list(map(plain, heard.words))
-    first = next((index + 1 for index, text in enumerate(texts) if text in ACTION), 0)
-    last = max((index for index, text in enumerate(texts) if text in CUT), default=len(texts))
-    said = [word.trust for word in heard.words[first:last]]
-    return len(said) <= (_CLOSING_CALL if first else 0) or bool(np.median(said) < _INVENTED)
-
-
 def in_another_voice(each: Pass, voices: Odds) -> bool:
     return bool(voices[each.first : each.last, each.line].mean() < _STRANGER)
-
-
-def plain(word: HeardWord) -> str:
-    return word.text.lower().strip(".,!?¡…。！")
 
 
 def frames_of(heard: Heard, each: Pass) -> Frames:
@@ -146,7 +130,7 @@ def _evidence(run: list[Pass]) -> float:
 def _is_invented(heard: Heard, run: list[Pass]) -> bool:
     """A line on its own, in words that the recogniser does not believe itself."""
     words = heard.words[run[0].first : run[-1].last]
-    return len({each.line for each in run}) == 1 and bool(np.median([word.trust for word in words]) < _INVENTED)
+    return len({each.line for each in run}) == 1 and made_up(words)
 
 
 def _supported(heard: Heard, passes: list[Pass]) -> list[Pass]:
@@ -164,19 +148,6 @@ def _supported(heard: Heard, passes: list[Pass]) -> list[Pass]:
             if a in kept and (b.line - a.line) * step in (0, 1) and b.evidence > 0:
                 kept.add(b)
     return [each for each in passes if each in kept]
-
-
-def _within_calls(heard: Heard, passes: list[Pass]) -> list[Pass]:
-    """Drop a line or two quoted before the first "action" or after the last "cut"."""
-    dialogue = {index for each in passes for index in range(each.first, each.last)}
-    talk = [(index, plain(word)) for index, word in enumerate(heard.words) if index not in dialogue]
-    action = min((index for index, text in talk if text in ACTION), default=0)
-    cut = max((index for index, text in talk if text in CUT), default=len(heard.words))
-    early, late = [p for p in passes if p.last <= action], [p for p in passes if p.first > cut]
-    for outside in (early, late):
-        if len(outside) <= 2 and len(outside) < len(passes):
-            passes = [each for each in passes if each not in outside]
-    return passes
 
 
 def _filled(heard: Heard, passes: list[Pass], usual: Mapping[int, float], voices: Odds) -> list[Pass]:
@@ -206,7 +177,7 @@ def _with_ad_libs(heard: Heard, passes: list[Pass], voices: Odds) -> list[Pass]:
         return 0 < index < len(words) and words[index].start - words[index - 1].end < 25
 
     def is_ad_lib(part: Pass) -> bool:
-        calls = any(plain(word) in ACTION | CUT for word in words[part.first : part.last])
+        calls = any(map(is_call, words[part.first : part.last]))
         count = part.last - part.first  # a word or two say too little about the voice
         return not calls and count <= _LONGEST_AD_LIB and (count <= 3 or not in_another_voice(part, voices))
 

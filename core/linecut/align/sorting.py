@@ -6,7 +6,8 @@ from itertools import pairwise
 
 from linecut.align.heard import FRAME_RATE, Heard
 from linecut.align.index import SoundIndex
-from linecut.align.matching import Match, Matcher
+from linecut.align.judging import Match
+from linecut.align.matching import Matcher
 from linecut.align.phonemes import sounds_of, spell
 from linecut.footage import Take
 from linecut.screenplay import ScriptScene

@@ -6,7 +6,7 @@ from dataclasses import replace
 from statistics import median
 
 from linecut.align.heard import Heard, to_span
-from linecut.align.matching import Match
+from linecut.align.judging import Match
 from linecut.analysis.perceiving import microphones_of, on_file_clock
 from linecut.footage import Media, Source, Take
 from linecut.labels import sentiment

@@ -7,9 +7,9 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
+from linecut.align.calls import is_wordless
 from linecut.align.heard import Heard
-from linecut.align.matching import Match
-from linecut.align.plausibility import is_wordless
+from linecut.align.judging import Match
 from linecut.align.sorting import Sorter, is_slated_for
 from linecut.analysis.assembling import assemble
 from linecut.analysis.options import AnalysisOptions, Progress

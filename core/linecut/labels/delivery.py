@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from linecut.align.heard import FRAME_RATE, Signal
-from linecut.align.matching import Match
+from linecut.align.judging import Match
 from linecut.scene import Delivery, Sentiment
 
 _BLOCK = 4 * FRAME_RATE // 10  # ITU-R BS.1770

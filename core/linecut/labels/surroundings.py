@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 
 from linecut.align.heard import FRAME_RATE, Heard, runs, to_span
-from linecut.align.matching import Match
+from linecut.align.judging import Match
 from linecut.align.phonemes import join_words
 from linecut.labels.delivery import loudness
 from linecut.scene import Surroundings, Word
