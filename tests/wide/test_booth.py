@@ -3,7 +3,7 @@ import time
 import pytest
 from qtpy.QtCore import QPoint, Qt
 from qtpy.QtTest import QTest
-from qtpy.QtWidgets import QApplication
+from qtpy.QtWidgets import QApplication, QPushButton
 
 import linecut
 from command_line import linecut_json
@@ -46,7 +46,7 @@ def opened(app, talk, talk_project):
         window.close()
 
 
-def test_names_weights_and_pins_change_the_cut_and_are_there_next_time(opened, tmp_path):
+def test_names_weights_and_pins_change_the_cut_and_are_there_next_time(opened, tmp_path, monkeypatch):
     window = opened()
     window.people.table.topLevelItem(0).setText(1, "Ray")
     until(lambda: window.monitors.view.director.stage.people[0].name == "Ray")
@@ -57,11 +57,11 @@ def test_names_weights_and_pins_change_the_cut_and_are_there_next_time(opened, t
     until(lambda: window.state.pins)
     assert window.state.direction.shot_at(16 * 4 + 8).rush.people == (0,)
     assert window.player.engine.programme.edit is window.state.direction.edit
-    window.grab().save(str(tmp_path / "booth.png"))
     shots = len(window.state.direction.shots)
     window.weights.numbers["transition"].setValue(900)
     until(lambda: len(window.state.direction.shots) < shots)
-    window.booth.export(tmp_path / "cut.otio")
+    monkeypatch.setattr("linecut_app.booth.window.ask_output", lambda *_: tmp_path / "cut.otio")
+    next(each for each in window.findChildren(QPushButton) if each.text() == "Export…").click()
     until(lambda: "Wrote" in window.status.text())
     assert len(linecut.read_timeline(tmp_path / "cut.otio").picture) == len(window.state.direction.shots)
 
