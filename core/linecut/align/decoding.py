@@ -64,6 +64,7 @@ class Decoder:
         self._emission = np.where(SAME, _SAME_SOUND, np.where(AKIN, _AKIN_SOUND, _OTHER_SOUND))[:, sounds]
         self._emission[UNHEARD] = -0.15
         self._emission[:, self._starts] = _NEVER
+        self._emission = np.ascontiguousarray(self._emission)  # it is read a row at a time
 
         self._vocabulary: dict[tuple[int, ...], list[int]] = {}
         for index, words in enumerate(lines):
@@ -80,7 +81,8 @@ class Decoder:
         retry = np.select([step == 0, step == 1], [0, -1], onward)
         after_talk = np.maximum(onward, _PICKUP - 0.5 - 0.02 * np.abs(step).clip(max=50))
         after_talk[step == 0] = _REPEAT
-        self._order = np.stack([onward, retry, onward, after_talk]) + np.where(self._lengths, 0, _NEVER)
+        order = np.stack([onward, retry, onward, after_talk]) + np.where(self._lengths, 0, _NEVER)
+        self._order = np.ascontiguousarray(order.reshape(-1, self._count).T)  # a row for each next line
 
     def decode(
         self, words: Sequence[HeardWord], sounds: Sequence[tuple[int, ...]], voices: Odds | None = None
@@ -99,9 +101,9 @@ class Decoder:
             run_on = float(np.interp(pause, [0.12, 0.3], [-4, 0]))  # talk seldom joins a line without a pause
 
             leaving = exits + np.array([run_on / 8, run_on / 4, run_on / 2, run_on])[:, None]
-            options = (leaving[:, :, None] + self._order).reshape(-1, count)
-            came_from = options.argmax(axis=0)
-            entry = options[came_from, np.arange(count)]
+            options = leaving.ravel() + self._order
+            came_from = options.argmax(axis=1)
+            entry = options[np.arange(count), came_from]
             entries.append((came_from, entry))
 
             talk = exits + np.array([_TALK + run_on] * 3 + [0])[:, None]
@@ -180,5 +182,5 @@ class Decoder:
     def _lose_sounds(self, score: np.ndarray, origin: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Let each state be reached from any earlier one in its line, paying for the sounds between."""
         level = score - self._lost
-        best = np.maximum.accumulate(level)
-        return best + self._lost, origin[np.maximum.accumulate(np.where(level == best, self._states, 0))]
+        best = np.fmax.accumulate(level)
+        return best + self._lost, origin.take(np.maximum.accumulate((level == best) * self._states))
