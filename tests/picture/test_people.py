@@ -3,7 +3,10 @@
 import numpy as np
 import pytest
 
+from linecut.labels.picture.looking import look
+from linecut.labels.picture.seen import joined
 from linecut.labels.picture.views import label_views
+from linecut.media.probe import probe
 from studio import Role, actor, film, shot
 
 DINNER = ["RAY", "NORA", "THEO"] * 2
@@ -144,3 +147,21 @@ def test_four_real_people_and_none_of_the_printed_faces(shared):
     assert {(view.size, view.framing) for view in views} == {(3, "group")}
     first, *_, last = sorted(views[0].opening.faces, key=lambda face: face.x)
     assert first.yaw > 15 > -15 > last.yaw  # the ends of the table look at each other
+
+
+def test_a_file_looked_at_in_parts_shows_the_same_people(cast, tmp_path):
+    roles = [Role(cast("RAY"), "RAY", 0.3), Role(cast("NORA"), "NORA", 0.7)]
+    whole, lines = film(tmp_path / "a.mp4", roles, TWO_HANDER * 2)
+    parts = [look(probe(tmp_path / "a.mp4"), [span for span, _ in lines], part, 3) for part in range(3)]
+    assert np.array_equal(joined(parts).bursts, whole.bursts) and all(len(part.tracks) == 2 for part in parts)
+    [views] = label_views([(joined(parts), lines)])
+    assert visible(views) == [{"RAY", "NORA"}] * 8
+    assert len({face.person for view in views for face in view.faces}) == 2
+
+
+def test_an_entrance_in_a_still_shot_is_placed_to_the_key_frame(cast, tmp_path):
+    roles = [Role(cast("RAY"), None, 0.3), Role(cast("NORA"), None, 0.7, between=(9.5, np.inf))]
+    film(tmp_path / "a.mp4", roles, [None] * 8, gop=25)
+    seen = look(probe(tmp_path / "a.mp4"), [])
+    assert np.diff(seen.glances).max() > 2.5
+    assert [track.times[0] for track in seen.tracks] == [0, 10]

@@ -2,7 +2,7 @@
 
 import time
 from collections import Counter, deque
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from functools import partial
 from typing import Any, TypeVar
@@ -16,13 +16,14 @@ from linecut.cache import Cache
 from linecut.errors import FileError
 from linecut.footage import Media, Microphone, Source, Take
 from linecut.labels.picture import seen as seeing
-from linecut.labels.picture.seen import Seen
+from linecut.labels.picture.seen import Seen, joined
 from linecut.timecode import Span, seconds_to_samples
 
 T = TypeVar("T")
 Preview = Callable[[Mapping[Take, Heard], Mapping[str, Seen]], None]
 
 _PREVIEW_REST = 8  # times as long as the last one took, so that previews cost little of the whole
+_PART_SECONDS = 240  # a long file is looked at in parts, whatever the number of workers, so that all can share it
 
 
 def microphones_of(take: Take) -> list[Microphone]:
@@ -49,10 +50,10 @@ def _hear(microphones: Sequence[Microphone], language: str | None, model: str, t
     return listen(microphones, language, model, threads)
 
 
-def _look(media: Media, speech: Sequence[Span]) -> Seen:
+def _look(media: Media, speech: Sequence[Span], part: int, parts: int) -> Seen:
     from linecut.labels.picture.looking import look
 
-    return look(media, speech)
+    return look(media, speech, part, parts)
 
 
 class Perception:
@@ -68,7 +69,7 @@ class Perception:
         self._previewed, self._next_preview = 0, 0.0
         self._seconds: dict[Future[Any], float] = {}
         self._expected = 0.0  # seconds of sound and picture not yet asked for
-        self._looks: dict[str, Future[Seen]] = {}
+        self._looks: dict[str, list[Future[Seen]]] = {}
         self.problems: list[str] = []
 
     def hear(
@@ -124,17 +125,33 @@ class Perception:
         for take in takes:
             self._start_looking(take)
         wanted = dict.fromkeys(camera.media.fingerprint for take in takes for camera in take.cameras)
-        return {file: seen for file in wanted if (seen := self._finish(self._looks[file]))}
+        for file in wanted:
+            for part in self._looks[file]:
+                self._finish(part)
+        return self._seen(wanted)
+
+    def _seen(self, files: Iterable[str]) -> dict[str, Seen]:
+        """Those that have been looked at to the end."""
+        return {
+            file: joined([part.result() for part in self._looks[file]])
+            for file in files
+            if all(part.done() and not part.exception() for part in self._looks[file])
+        }
 
     def _start_looking(self, take: Take) -> None:
         self._looked_at.add(take)
-        for camera in take.cameras:
-            media = camera.media
+        for media in (camera.media for camera in take.cameras):
             if media.fingerprint not in self._looks:
-                speech = self._speech_in(media)
-                entry = self._cache.entry(Seen, seeing.VERSION, media.picture_content, speech)
-                task = Task(partial(_look, media, speech), picture_files(media), float(media.duration), entry)
-                self._looks[media.fingerprint] = self._start(task)
+                self._looks[media.fingerprint] = list(map(self._start, self._looks_at(media)))
+
+    def _looks_at(self, media: Media) -> Iterator[Task[Seen]]:
+        speech, seconds = self._speech_in(media), float(media.duration)
+        entry = partial(self._cache.entry, Seen, seeing.VERSION, media.picture_content, speech)
+        # The user's names for faces refer to the tracks of a look already taken, so that one stands.
+        parts = 1 if entry().path.exists() else max(1, round(seconds / _PART_SECONDS))
+        for part in range(parts):
+            work = partial(_look, media, speech, part, parts)
+            yield Task(work, picture_files(media), seconds / parts, entry(part, parts) if parts > 1 else entry())
 
     def _speech_in(self, media: Media) -> list[Span]:
         length = seconds_to_samples(media.duration)
@@ -173,7 +190,7 @@ class Perception:
     def _offer_preview(self) -> None:
         if not self._preview or (began := time.monotonic()) < self._next_preview:
             return
-        seen = {file: job.result() for file, job in self._looks.items() if job.done() and not job.exception()}
+        seen = self._seen(self._looks)
         finished = {
             take: heard
             for take, heard in self._heard.items()

@@ -161,8 +161,11 @@ def _follow_plan(watch: _Watch, reader: FrameReader, runs: Sequence[Sequence[Fra
         skipped = []
 
 
-def look(media: Media, speech: Sequence[Span]) -> Seen:
-    """Look at a camera file. `speech` is every phrase that anyone says in it, in samples from its first frame."""
+def look(media: Media, speech: Sequence[Span], part: int = 0, parts: int = 1) -> Seen:
+    """Look at a camera file, or at one of its equal parts.
+
+    `speech` is every phrase that anyone says in the file, in samples from its first frame.
+    """
     cv2.setNumThreads(1)
     # Deblocking costs a tenth of the time in a large picture, and matters to the faces only in a small one.
     with FrameReader(media, draft=bool(media.picture and media.picture.height > 720)) as reader:
@@ -170,7 +173,8 @@ def look(media: Media, speech: Sequence[Span]) -> Seen:
         width, height = media.picture.display_size
         watch = _Watch(width / height, height)
         wanted = plan([max(float(time), 0) for time in reader.key_times], float(media.duration), speech)
-        _follow_plan(watch, reader, wanted.runs(media.picture.rate))
+        runs = wanted.runs(media.picture.rate)
+        _follow_plan(watch, reader, runs[len(runs) * part // parts : len(runs) * (part + 1) // parts])
     # In all but the shortest files, a face seen once and never again is a trick of the light.
     fewest = 2 if len(watch.glances) > 3 else 1
     tracks = tuple(each.track() for each in watch.followers.everyone if len(each.rows) >= fewest)

@@ -3,7 +3,7 @@
 Times are seconds from the file's first frame. Positions are shares of the upright frame, from its top left.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -39,3 +39,14 @@ class Seen:
     softness: np.ndarray  # for each glance, of the whole frame
     bursts: np.ndarray  # the times of the first and last frame of each
     shakes: np.ndarray  # for each burst
+
+
+def joined(parts: Sequence[Seen]) -> Seen:
+    """From the parts of one file, in order. A face has a track in each, and these are joined as between takes."""
+    arrays = ("glances", "shoulders", "softness", "bursts", "shakes")
+    return Seen(
+        parts[0].fingerprint,
+        parts[0].aspect,
+        tuple(track for part in parts for track in part.tracks),
+        **{name: np.concatenate([getattr(part, name) for part in parts]) for name in arrays},
+    )
