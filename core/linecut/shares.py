@@ -4,12 +4,12 @@ sign-in, so a path from someone else's file is looked at only if this user has o
 
 import re
 from contextlib import suppress
+from hashlib import sha256
 from os import PathLike
 from pathlib import Path
 
 from platformdirs import user_data_path
 
-from linecut.cache import digest
 from linecut.errors import LinecutError
 from linecut.files import write_bytes
 from linecut.stored import parts_of
@@ -56,4 +56,4 @@ def _servers_in(value: object) -> set[str]:
 
 
 def _mark(server: str) -> Path:
-    return user_data_path("linecut") / "servers" / digest(server.encode(errors="replace"))
+    return user_data_path("linecut") / "servers" / sha256(server.encode(errors="replace")).hexdigest()[:24]
