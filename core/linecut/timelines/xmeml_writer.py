@@ -6,14 +6,14 @@ from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
 from pathlib import Path
 from typing import Any
-from xml.etree.ElementTree import Element, SubElement, indent, tostring
-
-from defusedxml.ElementTree import fromstring
+from xml.etree.ElementTree import Element, SubElement, fromstring, indent, tostring
 
 from linecut.edit import Edit, Event, Marker, PictureEvent, SoundEvent
 from linecut.errors import LinecutError
 from linecut.exports import ExportOptions
 from linecut.footage import Media, Picture
+from linecut.limits import MalformedError
+from linecut.safe_xml import as_text, parse_xml
 from linecut.timecode import SECOND, Timecode
 from linecut.timelines.framing import Framer, Motion
 from linecut.timelines.layout import by_track, crops_within, nearest_frame, sound_track_name, start_timecode
@@ -193,7 +193,7 @@ class _Sequence:
         _fill(track, enabled=True, locked=False)
 
     def _add_title(self, track: Element, title: Event) -> None:
-        item, source_in = fromstring(title.native[0].text), nearest_frame(title.source_in, self.rate)
+        item, source_in = _carried(title.native[0].text), nearest_frame(title.source_in, self.rate)
         self.items += 1
         item.set("id", f"clipitem-{self.items}")
         for file in item.iterfind("file"):
@@ -234,7 +234,7 @@ class _Sequence:
             self._add_sound(item, event, side)
         elif isinstance(event, PictureEvent):
             self._add_motion(item, event, source_in)
-        item.extend(fromstring(each.text) for each in event.native if each.format == ".xml")
+        item.extend(_carried(each.text) for each in event.native if each.format == ".xml")
         _add_markers(item, event.markers, source_in - event.record_in)
         slate = media.slate
         log = {
@@ -282,3 +282,11 @@ class _Sequence:
         if event.crop:
             centre = _fill(SubElement(effect, "parameter"), parameterid="center", name="Center")
             _add_curve(centre, keys, source_in, lambda key: {"horiz": f"{key.right:.7f}", "vert": f"{key.down:.7f}"})
+
+
+def _carried(text: str) -> Element:
+    """It may come from someone else's saved cut, so it is checked as their XML would be."""
+    try:
+        return fromstring(as_text(parse_xml(text)))
+    except MalformedError as error:
+        raise LinecutError(f"An effect that the cut carries from another timeline cannot be used: {error}.") from error
