@@ -1,16 +1,12 @@
 """One face in one frame: its landmarks, from MediaPipe's face mesh, and what they measure."""
 
 from dataclasses import dataclass
-from functools import cache
-from pathlib import Path
 
-import cv2
-import mediapipe
 import numpy as np
 
 from linecut.labels.picture.images import cut_square, to_square, with_contrast
+from linecut.labels.picture.mesh import MESH_PIXELS, landmarks
 
-MESH_PIXELS = 192
 MESH_MARGIN = 1.5  # the framing that the mesh was trained on
 FACE_BOX = 1.2  # face heights from the top of the forehead to the chin
 BROW, CHIN = 9, 152
@@ -71,23 +67,13 @@ class Head:
         return float((0.6 * inner + 0.4 * outer) @ down / (down @ down))
 
 
-@cache
-def _mesh() -> cv2.dnn.Net:
-    # MediaPipe's own graph chooses its crops and remembers them; OpenCV runs the same model on a crop of ours.
-    model = Path(mediapipe.__file__).parent / "modules/face_landmark/face_landmark.tflite"
-    return cv2.dnn.readNetFromTFLite(np.fromfile(model, np.uint8))  # OpenCV cannot open accented paths on Windows
-
-
 def measure(image: np.ndarray, guess: Head) -> Head | None:
     """The face at about the place of `guess`, if there is one."""
     x, y, side = guess.box()
     square = (x, y, MESH_MARGIN * side, MESH_PIXELS, guess.roll)
-    net = _mesh()
-    net.setInput(cv2.dnn.blobFromImage(with_contrast(cut_square(image, *square)), 1 / 255))
-    presence, found = sorted(net.forward(net.getUnconnectedOutLayersNames()), key=np.size)
-    if presence.item() < 0:
+    found, matrix = landmarks(with_contrast(cut_square(image, *square))), to_square(*square)
+    if found is None:
         return None
-    found, matrix = found.reshape(-1, 3), to_square(*square)
     points = np.column_stack([found[:, :2] @ matrix[:, :2].T + matrix[:, 2], found[:, 2] * square[2] / MESH_PIXELS])
     across = (points[RIGHT_SIDE] - points[LEFT_SIDE]).mean(axis=0)
     down = points[CHIN] - points[BROW]
