@@ -1,8 +1,8 @@
 import pytest
 
 from linecut.align.heard import Heard
-from linecut.analysis.workers import Workers
 from linecut.labels.picture.seen import Seen
+from linecut.workers.pool import Workers
 
 
 @pytest.fixture

@@ -9,13 +9,13 @@ import numpy as np
 import pytest
 from click.testing import CliRunner
 
-from linecut.analysis.workers import Workers
 from linecut.cache import Cache
 from linecut.errors import LinecutError
 from linecut.footage import Slate
 from linecut.media.frames import FrameReader
 from linecut.media.sound import read_sound
 from linecut.media.takes import TakeOptions, gather_takes
+from linecut.workers.pool import Workers
 from linecut_app.take_options import take_options
 from media_files import RATE, across_the_room, babble, numbered_picture, picture_number, write_video, write_wav
 

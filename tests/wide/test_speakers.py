@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 
 import linecut
-from linecut.analysis.workers import Workers
 from linecut.cache import Cache
 from linecut.wide.perceiving import perceive
 from linecut.wide.snippets import gather_speech
 from linecut.wide.speakers import find_turns
+from linecut.workers.pool import Workers
 from media_files import write_wav
 from wide.films import TURNS, film_talkers, voices
 from wide.stages import on_air

@@ -6,10 +6,10 @@ import shutil
 import numpy as np
 import pytest
 
-from linecut.analysis.workers import Workers
 from linecut.cache import Cache
 from linecut.media.kinds import fingerprint
 from linecut.media.takes import gather_takes
+from linecut.workers.pool import Workers
 from media_files import across_the_room, babble, write_video, write_wav
 
 SPEECH = babble(12)

@@ -12,9 +12,9 @@ import pytest
 
 from command_line import linecut_json, refusal
 from faulty import eventually, finished
-from linecut.analysis import cluster
 from linecut.errors import WorkersError
 from linecut.media.kinds import fingerprint
+from linecut.workers import cluster
 from media_files import babble, write_wav
 
 LOOPBACK = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0")
@@ -73,7 +73,7 @@ def test_a_cluster_that_loses_a_worker_gives_the_same_cut(demo, project, faults,
     bad.unlink()
     assert cut == linecut_json("cut", demo.script, *takes, "--project", project)
     # One cache serves both ways of working, and the project does not know the address.
-    monkeypatch.setattr("linecut.analysis.workers.Workers._run", pytest.fail)
+    monkeypatch.setattr("linecut.workers.pool.Workers._run", pytest.fail)
     assert linecut_json(*job) == linecut_json(*job, "--cluster", address) == cut
     assert not any(address.encode() in each.read_bytes() for each in (tmp_path / "fresh").rglob("*") if each.is_file())
 

@@ -11,8 +11,8 @@ import pytest
 
 from command_line import linecut_json, refusal
 from faulty import eventually
-from linecut.analysis.processes import Process
-from linecut.analysis.workers import fitting_count
+from linecut.workers.pool import fitting_count
+from linecut.workers.processes import Process
 from media_files import babble, write_wav
 
 GIGABYTE = 1 << 30

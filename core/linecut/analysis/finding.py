@@ -14,7 +14,6 @@ from linecut.align.sorting import Sorter, is_slated_for
 from linecut.analysis.assembling import assemble
 from linecut.analysis.options import AnalysisOptions, Progress
 from linecut.analysis.perceiving import Perception
-from linecut.analysis.workers import Workers
 from linecut.cache import Cache
 from linecut.decisions import Rewrite
 from linecut.errors import LinecutError
@@ -25,6 +24,7 @@ from linecut.scene import Scene
 from linecut.screenplay import Script, ScriptScene
 from linecut.script.language import check_language, detect_language
 from linecut.script.selection import select_scenes
+from linecut.workers.pool import Workers
 
 _NAMED = 8  # takes in one message
 

@@ -11,13 +11,13 @@ from linecut.align import heard as hearing
 from linecut.align.heard import Heard, to_span
 from linecut.align.whisper_model import prepared_model
 from linecut.analysis.options import Progress
-from linecut.analysis.workers import Task, Workers, picture_files, sound_files
 from linecut.cache import Cache
 from linecut.errors import FileError
 from linecut.footage import Media, Microphone, Source, Take
 from linecut.labels.picture import seen as seeing
 from linecut.labels.picture.seen import Seen, joined
 from linecut.timecode import Span, seconds_to_samples
+from linecut.workers.pool import Task, Workers, picture_files, sound_files
 
 T = TypeVar("T")
 Preview = Callable[[Mapping[Take, Heard], Mapping[str, Seen]], None]

@@ -9,7 +9,6 @@ from pathlib import Path
 import linecut
 from linecut.analysis.options import AnalysisOptions, Progress
 from linecut.analysis.packing import Analysed, packed, unpacked
-from linecut.analysis.workers import Workers
 from linecut.cache import Cache, digest
 from linecut.corrections import decided
 from linecut.decisions import Decisions
@@ -21,6 +20,7 @@ from linecut.project import Project
 from linecut.rewriting import wordings
 from linecut.scene import Scene
 from linecut.screenplay import Script
+from linecut.workers.pool import Workers
 
 StrPath = str | PathLike[str]
 

@@ -8,7 +8,6 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from linecut.analysis.workers import Task, Workers
 from linecut.cache import Cache
 from linecut.errors import FileError, LinecutError, StorageError
 from linecut.footage import Media
@@ -19,6 +18,7 @@ from linecut.media.kinds import RawMediaError, stamp_of
 from linecut.media.logs import Log, apply_logs, describes_any, read_log
 from linecut.media.options import TakeOptions
 from linecut.media.proxies import pair_proxies
+from linecut.workers.pool import Task, Workers
 
 _VERSION = 4
 

@@ -5,12 +5,12 @@ from concurrent.futures import Future, as_completed
 from functools import partial
 from typing import TYPE_CHECKING
 
-from linecut.analysis.workers import Task, Workers, sound_files
 from linecut.cache import Cache
 from linecut.errors import FileError
 from linecut.footage import Media
 from linecut.media.recordings import Links, Recording, timecode_overlaps
 from linecut.media.survey import Envelopes, Survey
+from linecut.workers.pool import Task, Workers, sound_files
 
 if TYPE_CHECKING:
     from linecut.media.sync import Compared, Pair

@@ -5,7 +5,6 @@ from contextlib import nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 
-from linecut.analysis.workers import Workers
 from linecut.cache import Cache
 from linecut.errors import LinecutError
 from linecut.footage import Take
@@ -16,6 +15,7 @@ from linecut.media.linking import Linker
 from linecut.media.microphones import find_character, is_boom
 from linecut.media.options import TakeOptions
 from linecut.media.recordings import group_recordings
+from linecut.workers.pool import Workers
 
 __all__ = ["Gathered", "TakeOptions", "gather_takes"]
 

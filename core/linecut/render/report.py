@@ -11,7 +11,6 @@ from pathlib import Path
 
 from jinja2 import Environment, StrictUndefined
 
-from linecut.analysis.workers import Workers
 from linecut.cache import Cache
 from linecut.edit import crop_of
 from linecut.errors import LinecutError
@@ -20,6 +19,7 @@ from linecut.footage import Source
 from linecut.render.coverage import Coverage, changes, coverage_of
 from linecut.render.thumbnails import Stretch, Thumbnailer, Thumbnails
 from linecut.scene import SIZE_NAMES, Reading, Scene
+from linecut.workers.pool import Workers
 
 MOST_DECODERS = 4
 

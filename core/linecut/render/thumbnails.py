@@ -10,7 +10,6 @@ from pathlib import Path
 
 from PIL import Image
 
-from linecut.analysis.workers import Task, Workers, picture_files
 from linecut.cache import Cache, digest
 from linecut.edit import Crop
 from linecut.errors import LinecutError
@@ -18,6 +17,7 @@ from linecut.files import read_bytes
 from linecut.footage import Media
 from linecut.media.frames import FrameReader
 from linecut.render.cropping import CroppingDisplay
+from linecut.workers.pool import Task, Workers, picture_files
 
 SIZE = (224, 126)
 _VERSION = 1

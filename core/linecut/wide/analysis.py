@@ -8,7 +8,6 @@ from pathlib import Path
 
 from linecut.analysis.options import Progress
 from linecut.analysis.scenes import StrPath, code_stamp
-from linecut.analysis.workers import Workers
 from linecut.cache import digest
 from linecut.files import read_bytes
 from linecut.footage import Media
@@ -20,6 +19,7 @@ from linecut.wide.options import MODEL_LIMIT_MB, StageOptions
 from linecut.wide.recording import join_takes
 from linecut.wide.soundtrack import Sound, with_soundtrack
 from linecut.wide.stage import Stage
+from linecut.workers.pool import Workers
 
 _ABOUT_TAKES = ("outside its take", "also a take itself")  # notes that do not hold once the takes are joined
 

@@ -15,13 +15,13 @@ from linecut.align.heard import FRAME_RATE
 from linecut.align.whisper_model import prepared_model
 from linecut.analysis.options import Progress
 from linecut.analysis.perceiving import feeds_of, microphones_of
-from linecut.analysis.workers import Task, Workers, picture_files, sound_files
 from linecut.cache import Cache, Entry
 from linecut.footage import Media
 from linecut.labels.picture import seen
 from linecut.wide.observed import HEARING_VERSION, WATCHING_VERSION, Listened, Maps, Watched
 from linecut.wide.options import StageOptions
 from linecut.wide.recording import Part, Recording, source_seconds
+from linecut.workers.pool import Task, Workers, picture_files, sound_files
 
 PICTURE_SECONDS, SOUND_SECONDS = 24, 90  # the longest pieces
 

@@ -13,12 +13,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import linecut
-from linecut.analysis.processes import Process
 from linecut.errors import FileError, LinecutError, WorkersError
 from linecut.media.kinds import fingerprint
+from linecut.workers.processes import Process
 
 if TYPE_CHECKING:
-    from linecut.analysis.workers import Task
+    from linecut.workers.pool import Task
 
 T = TypeVar("T")
 

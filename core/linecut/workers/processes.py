@@ -12,15 +12,15 @@ from typing import Any, TypeVar
 
 import psutil
 
-from linecut.analysis.serving import HUNG
 from linecut.errors import FileError, LinecutError, ModelError, WorkersError
+from linecut.workers.serving import HUNG
 
 T = TypeVar("T")
 
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 _START = (
     "import sys; _, parent, patience, *sys.path[:] = sys.argv;"
-    "from linecut.analysis.serving import serve; serve(int(parent), float(patience))"
+    "from linecut.workers.serving import serve; serve(int(parent), float(patience))"
 )
 _TRIES = 2  # a worker may be killed for want of memory, or a drive be slow to wake
 _SIGN_OF_LIFE = 0.025  # seconds of CPU; more than a worker's own watchdog uses

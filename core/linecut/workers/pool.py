@@ -21,8 +21,8 @@ from linecut.footage import Media
 from linecut.media.kinds import Stamp, stamp_of
 
 if TYPE_CHECKING:
-    from linecut.analysis.cluster import Cluster
-    from linecut.analysis.processes import Process
+    from linecut.workers.cluster import Cluster
+    from linecut.workers.processes import Process
 
 T = TypeVar("T")
 
@@ -91,7 +91,7 @@ class Workers:
     def count(self) -> int:
         """How many tasks may run at once."""
         if self._address:
-            from linecut.analysis.cluster import Cluster
+            from linecut.workers.cluster import Cluster
 
             self._cluster = Cluster(self._address, self._patience)
             return self._asked or min(MOST_WORKERS, self._cluster.appetite)
@@ -150,7 +150,7 @@ class Workers:
         self._stamps, self._asked_for = {}, {}
 
     def _add_thread(self) -> None:
-        from linecut.analysis.processes import Process
+        from linecut.workers.processes import Process
 
         self._processes.append(process := Process(self._patience))
         # A daemon, as it may be waiting for a dead drive, or for another linecut that is on the same task.
