@@ -39,7 +39,7 @@ def parts_of(value: Any) -> Iterator[Any]:
 def sensible(value: T) -> T:
     """The value. Raises ValueError if it holds a number or a format that no footage could have."""
     for part in parts_of(value):
-        if isinstance(part, int | float | Fraction) and not abs(part) <= LARGEST_NUMBER:
+        if isinstance(part, int | float | Fraction) and not -LARGEST_NUMBER <= part <= LARGEST_NUMBER:
             raise ValueError(f"it holds a number above the limit of {LARGEST_NUMBER:,}")
         if isinstance(part, Format | Timecode) and not 1 <= part.rate <= FASTEST_RATE:
             raise ValueError(f"it holds a frame rate outside 1 to {FASTEST_RATE:,}")

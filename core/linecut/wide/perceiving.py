@@ -95,7 +95,7 @@ def _hearing(part: Part, rate: Fraction, options: StageOptions, cache: Cache) ->
     return pieces
 
 
-def _call(function: str, *arguments: object) -> object:
+def _call(function: str, *arguments: object) -> Any:
     """By name, so that only the workers load the models."""
     module, name = function.split(".")
     return getattr(import_module(f"linecut.wide.{module}"), name)(*arguments)
