@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import TypeVar
 
-from linecut.decisions import Anchor, Correction, Decisions, Finder, sample_at, source_of
+from linecut.decisions import Anchor, Correction, Decisions, Finder, sample_at
 from linecut.labels.custom import with_custom_labels
 from linecut.labels.picture.sizes import fit_size_steps, shot_size
 from linecut.rewriting import omitted, with_rewrites, without_lines
@@ -89,7 +89,7 @@ def _targets(scene: Scene, corrections: Sequence[Correction]) -> Iterator[tuple[
     moved: dict[str, Reading] = {}
     for each in corrections:
         now = Finder(moved.values()).at(each.at)
-        exact = now and Anchor.of(now) == each.at
+        exact = now and Anchor.within(each.at.source(now), now.span) == each.at
         reading = now if exact else finder.at(each.at) or now
         if reading:
             target = analysed[reading.id]
@@ -131,7 +131,7 @@ def _showing(view: View, characters: Sequence[str]) -> View:
 
 def _performance_corrected(reading: Reading, target: Reading, correction: Correction, lines: dict[str, int]) -> Reading:
     start, end = (
-        old if seconds is None else sample_at(source_of(target), seconds)
+        old if seconds is None else sample_at(correction.at.source(target), seconds)
         for seconds, old in zip((correction.start, correction.end), reading.span, strict=True)
     )
     if start < end and (start, end) != reading.span:

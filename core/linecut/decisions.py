@@ -38,6 +38,11 @@ def takes_by_file(takes: Iterable[Take]) -> dict[str, str]:
     }
 
 
+def _files(takes: Iterable[Take]) -> set[str]:
+    """Recorders' too: what was decided on a wild track holds once a camera has joined it."""
+    return {source.media.fingerprint for take in takes for source in take.sources}
+
+
 def _own_files(takes: Sequence[Take]) -> dict[str, str]:
     """As `takes_by_file`, but takes that share a camera file are told apart by their sound files."""
     users = Counter(file for take in takes for file in takes_by_file([take]))
@@ -63,6 +68,11 @@ class Anchor:
         start, end = (round(float(source.file_seconds(edge)), 3) for edge in span)
         return cls(source.media.fingerprint, start, end, _punched_on(source))
 
+    def source(self, reading: Reading) -> Source:
+        """The file of that reading's take which the seconds count in."""
+        sources = source_of(reading), *reading.take.sources
+        return next(each for each in sources if each.media.fingerprint == self.fingerprint)
+
     def span(self, source: Source) -> Span:
         return Span(sample_at(source, self.start), sample_at(source, self.end))
 
@@ -80,14 +90,16 @@ class Finder:
             by_source[id(source_of(reading))].append(reading)
         self._files: dict[str, list[list[Reading]]] = defaultdict(list)
         for own in by_source.values():
-            self._files[source_of(own[0]).media.fingerprint].append(own)
+            recorders = (each.media for each in own[0].take.sources if not each.media.picture)
+            for file in {media.fingerprint for media in (source_of(own[0]).media, *recorders)}:
+                self._files[file].append(own)
 
     def at(self, anchor: Anchor) -> Reading | None:
         best, most = None, 0.5
         for own in self._files.get(anchor.fingerprint, ()):
             if _punched_on(source_of(own[0])) != anchor.punch_in:
                 continue
-            start, end = anchor.span(source_of(own[0]))
+            start, end = anchor.span(anchor.source(own[0]))
             for each in [each for each in own if each.start < end and start < each.end]:
                 common = min(end, each.end) - max(start, each.start)
                 if (share := common / max(min(end - start, each.end - each.start), 1)) > most:
@@ -190,7 +202,7 @@ class Decisions:
 
     def choices(self, scene: Scene, finder: Finder | None = None) -> Choices:
         """Those that bear on the scene."""
-        footage, lines = takes_by_file(scene.takes), {line.id for line in scene.lines}
+        footage, lines = _files(scene.takes), {line.id for line in scene.lines}
         finder = finder or Finder(scene.readings if self.pins or self.bans else ())
         paces = [pace for pace in self.paces if pace.footage in footage and pace.line in lines]
         pinned = frozenset({reading.line: reading.id for reading in marked(scene, self.pins, finder)}.values())
@@ -205,7 +217,7 @@ class Decisions:
 
     def with_choices(self, scene: Scene, choices: Choices, finder: Finder | None = None) -> Self:
         """These decisions, with `choices` in place of those that bore on the scene."""
-        footage, lines = takes_by_file(scene.takes), {line.id for line in scene.lines}
+        footage, lines = _files(scene.takes), {line.id for line in scene.lines}
         finder = finder or Finder(scene.readings)
 
         def marks(old: tuple[Mark, ...], ids: frozenset[str]) -> tuple[Mark, ...]:
@@ -214,7 +226,8 @@ class Decisions:
 
         paces = [pace for pace in self.paces if pace.footage not in footage or pace.line not in lines]
         for line in sorted({*choices.pauses, *choices.splits}):
-            paces += [Pace(file, line, choices.pauses.get(line), choices.splits.get(line)) for file in footage]
+            pause, split = choices.pauses.get(line), choices.splits.get(line)
+            paces += [Pace(file, line, pause, split) for file in takes_by_file(scene.takes)]
         own = _own_files(scene.takes)
         excluded = [file for file in self.excluded if file not in own]
         return replace(
@@ -228,7 +241,7 @@ class Decisions:
 
     def without_corrections(self, scene: Scene) -> Self:
         """These decisions, less every correction, name and rewritten line of the scene's footage."""
-        files = {source_of(each).media.fingerprint for each in scene.readings} | takes_by_file(scene.takes).keys()
+        files = _files(scene.takes)
         return replace(
             self,
             corrections=tuple(each for each in self.corrections if each.at.fingerprint not in files),
@@ -237,12 +250,12 @@ class Decisions:
         )
 
     def rewrites_of(self, takes: Iterable[Take]) -> tuple[Rewrite, ...]:
-        footage = takes_by_file(takes).keys()
+        footage = _files(takes)
         return tuple(each for each in self.rewrites if not footage.isdisjoint(each.footage))
 
     def cuts_of(self, scene: Scene) -> dict[str, Cut]:
         """By name, oldest first."""
-        footage, lines = takes_by_file(scene.takes).keys(), {line.id for line in scene.lines}
+        footage, lines = _files(scene.takes), {line.id for line in scene.lines}
         return {
             cut.name: cut for cut in self.cuts if not footage.isdisjoint(cut.footage) and lines.intersection(cut.lines)
         }
