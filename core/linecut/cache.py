@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import re
 import time
 import zlib
 from collections.abc import Callable, Iterator
@@ -20,7 +21,7 @@ from linecut.stored import from_text
 T = TypeVar("T")
 
 _SEALED = b"\xc1"  # the one byte that MessagePack never begins with
-_LONGEST_WAIT = 240  # seconds; less than a worker is given before it is taken to hang
+_LONGEST_WAIT = 240  # seconds
 
 
 def _to_plain(value: Any) -> Any:
@@ -118,8 +119,15 @@ class Cache:
 
     def newest_first(self, kind: type) -> list[Path]:
         """The files of all results of one kind."""
-        times = {}
-        for path in self.entry(kind).path.parent.glob("[!.]*"):
+        files = entries_in(self.entry(kind).path.parent)
+        return sorted(files, key=lambda path: files[path].st_mtime_ns, reverse=True)
+
+
+def entries_in(folder: Path) -> dict[Path, os.stat_result]:
+    """Only files that are named as entries: the user may have had a folder of that name."""
+    found = {}
+    for path in folder.glob("*"):
+        if re.fullmatch("[0-9a-f]{24}", path.name) and path.is_file():
             with suppress(FileNotFoundError):  # another linecut has just removed it
-                times[path] = path.stat().st_mtime_ns
-        return sorted(times, key=times.__getitem__, reverse=True)
+                found[path] = path.stat()
+    return found

@@ -12,7 +12,7 @@ from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
 
-from linecut.errors import LinecutError, WriteError
+from linecut.errors import LinecutError, StorageError, WriteError
 
 MEGABYTE = 1 << 20
 DAY = 86400  # seconds
@@ -30,7 +30,7 @@ def read_bytes(path: Path, *, limit_mb: int) -> bytes:
         with path.open("rb") as file:
             data = file.read(limit_mb * MEGABYTE + 1)
     except OSError as error:
-        raise LinecutError(f"Cannot read {path}: {error.strerror}.") from error
+        raise StorageError(f"Cannot read {path}: {error.strerror}.") from error
     if len(data) > limit_mb * MEGABYTE:
         raise LinecutError(f"{path} is larger than the limit of {limit_mb} MB for this kind of file.")
     return data
@@ -61,7 +61,7 @@ def replacing(path: Path) -> Iterator[Path]:
             yield scratch
             for file in scratch.iterdir() if scratch.is_dir() else [scratch]:
                 _flush(file, os.O_RDWR)
-            scratch.replace(path)
+            _put_in_place(scratch, path)
         finally:
             _remove(scratch)
     except OSError as error:
@@ -92,6 +92,16 @@ _clear_once = cache(clear_scratch)  # a folder of the cache takes thousands of w
 
 def _scratch_prefix() -> str:
     return f"{_SCRATCH}{zlib.crc32(platform.node().encode()):08x}-"
+
+
+def _put_in_place(scratch: Path, path: Path) -> None:
+    """Windows refuses while any program has either file open, as another linecut or a virus scanner may, briefly."""
+    for pause in (0.01, 0.03, 0.1, 0.3, 0.6):
+        with suppress(PermissionError):
+            scratch.replace(path)
+            return
+        time.sleep(pause)
+    scratch.replace(path)
 
 
 def _flush(path: Path, mode: int) -> None:

@@ -15,7 +15,7 @@ from linecut.cache import Cache, digest
 from linecut.decisions import VERSION, Decisions
 from linecut.edit import Format
 from linecut.errors import LinecutError, WriteError
-from linecut.files import read_bytes, write_bytes
+from linecut.files import MEGABYTE, read_bytes, write_bytes
 from linecut.limits import MOST_PARTS, at_most
 from linecut.shares import check_servers, note_servers, strangers_in
 from linecut.stored import from_text, sensible
@@ -32,6 +32,7 @@ SOURCES_VERSION = 1
 REMEMBERED = 200
 _PASTED = "Pasted script.fountain"
 _RECENT = 5  # jobs whose lost footage is looked for among new files
+_LIMIT_MB = 64
 _LONGEST_WAIT = 60  # seconds
 
 
@@ -91,7 +92,10 @@ class Project:
     def remember(self, sources: Sources) -> None:
         def latest_first() -> _Remembered:
             others = [each for each in self.remembered() if not set(each.media) <= set(sources.media)]
-            return _Remembered(sources=(sources, *others)[:REMEMBERED])
+            kept = (sources, *others)[:REMEMBERED]
+            while len(kept) > 1 and not _fits(_encoded(_Remembered(sources=kept))):  # each may hold a whole bin
+                kept = kept[: len(kept) * 3 // 4]
+            return _Remembered(sources=kept)
 
         note_servers(sources)
         if self.remembered()[:1] != (sources,):
@@ -137,7 +141,7 @@ class Project:
         path = self.file(name)
         if not path.exists():
             return kind()
-        data = read_bytes(path, limit_mb=64)
+        data = read_bytes(path, limit_mb=_LIMIT_MB)
         try:
             at_most(data.count(b","), MOST_PARTS, "JSON values")
             if msgspec.json.decode(data, type=_Versioned).version <= version:
@@ -154,9 +158,28 @@ class Project:
         try:
             with FileLock(path.with_suffix(".lock"), timeout=_LONGEST_WAIT):
                 value = make()
-                write_bytes(path, msgspec.json.format(msgspec.json.encode(value, enc_hook=str)))
+                write_bytes(path, _readable(value, path))
         except Timeout as error:
             raise WriteError(f"Cannot write {path}: end the other linecut that is stuck saving it.") from error
         except OSError as error:
             raise WriteError(f"Cannot write {path}: {error.strerror}.") from error
         return value
+
+
+def _encoded(value: object) -> bytes:
+    return msgspec.json.format(msgspec.json.encode(value, enc_hook=str))
+
+
+def _fits(data: bytes) -> bool:
+    return len(data) <= _LIMIT_MB * MEGABYTE and data.count(b",") <= MOST_PARTS
+
+
+def _readable(value: object, path: Path) -> bytes:
+    """One value that `Project.read` refused would shut the user out of all the others."""
+    try:
+        if not _fits(data := _encoded(value)):
+            raise ValueError(f"it would pass the limit of {_LIMIT_MB} MB or {MOST_PARTS:,} values")
+        sensible(msgspec.json.decode(data, type=type(value), dec_hook=from_text))
+    except (msgspec.DecodeError, ValueError) as error:
+        raise WriteError(f"Cannot write {path}, which stays as it was: {str(error).rstrip('.')}.") from error
+    return data

@@ -1,12 +1,12 @@
 """Keeps the cache within bounds, by removing what was used longest ago."""
 
 import os
-import re
 import time
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from linecut.cache import entries_in
 from linecut.files import DAY, MEGABYTE, clear_scratch
 
 QUICK_KINDS = frozenset({"analysed", "script", "stage", "rushes"})
@@ -39,13 +39,10 @@ def tidy(cache: Path) -> None:
 
 
 def _entries(folder: Path) -> list[_Kept]:
-    entries = []
-    for path in folder.iterdir():
-        with suppress(FileNotFoundError):  # another linecut is at work
-            if re.fullmatch("[0-9a-f]{24}", path.name):
-                facts = path.stat()
-                entries.append(_Kept(time.time() - max(facts.st_atime, facts.st_mtime), facts.st_size, path))
-    return entries
+    return [
+        _Kept(time.time() - max(facts.st_atime, facts.st_mtime), facts.st_size, path)
+        for path, facts in entries_in(folder).items()
+    ]
 
 
 def _trim(entries: list[_Kept], room: int, longest_idle: float) -> None:

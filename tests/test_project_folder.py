@@ -1,0 +1,63 @@
+"""The project folder harms nothing of the user's, and always opens again."""
+
+import errno
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+
+from linecut import project as projects
+from linecut.analysis.options import AnalysisOptions
+from linecut.bins import BinClip
+from linecut.decisions import Anchor, Correction
+from linecut.edit import Edit, Format
+from linecut.errors import LinecutError
+from linecut.files import write_bytes
+from linecut.media.options import TakeOptions
+from linecut.project import Project, Sources
+from linecut.roundtrip import memory
+
+
+def test_an_editors_own_folder_of_cuts_is_left_alone(tmp_path, monkeypatch):
+    theirs = [tmp_path / "cuts" / "assembly.mov", tmp_path / "cuts" / "reel 2" / "fine cut.xml"]
+    for file in theirs:
+        write_bytes(file, b"the editor's")
+    monkeypatch.setattr(memory, "REMEMBERED", 1)
+    for rate in (24, 25):
+        memory.remember(Project(tmp_path), Edit("", Format(rate, 1920, 1080), (), ()))
+    assert all(file.exists() for file in theirs) and len(list((tmp_path / "cuts").iterdir())) == 3
+
+
+def test_a_decision_that_could_not_be_read_back_is_not_saved(tmp_path):
+    def correct(start):
+        correction = Correction(Anchor("file", 0.0, 1.0), start=start)
+        return project.decide(lambda old: replace(old, corrections=(*old.corrections, correction)))
+
+    project = Project(tmp_path)
+    before = correct(0.5)
+    with pytest.raises(LinecutError, match=r"Cannot write .*decisions\.json"):
+        correct(1e12)
+    assert project.decisions() == before
+
+
+def test_the_oldest_jobs_make_room_for_one_with_a_large_bin(tmp_path, monkeypatch):
+    monkeypatch.setattr(projects, "MOST_PARTS", 3000)
+    project, clips = Project(tmp_path), tuple(BinClip(Path(f"/{number}.mov")) for number in range(100))
+    for day in range(5):
+        job = Sources(None, (Path(f"/day {day}"),), AnalysisOptions(takes=TakeOptions(clips=clips)))
+        project.remember(job)
+        assert project.remembered()[0] == job
+    assert [each.media[0].name for each in project.remembered()] == ["day 4", "day 3"]
+
+
+def test_a_file_that_another_program_is_reading_is_replaced_once_it_lets_go(tmp_path, monkeypatch):
+    refusals, rename = [PermissionError(errno.EACCES, "Access is denied")] * 2, Path.replace
+
+    def as_on_windows(scratch, path):
+        if refusals:
+            raise refusals.pop()
+        rename(scratch, path)
+
+    monkeypatch.setattr(Path, "replace", as_on_windows)
+    write_bytes(tmp_path / "decisions.json", b"new")
+    assert (tmp_path / "decisions.json").read_bytes() == b"new"
