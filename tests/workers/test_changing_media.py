@@ -1,15 +1,20 @@
 """Nothing partial or stale is kept or used, and nothing is done twice for media that has only moved."""
 
+import errno
 import os
 import shutil
+from functools import partial
+from pathlib import Path
 
 import numpy as np
 import pytest
 
+from linecut.analysis.scenes import _read_script as cached_script
 from linecut.cache import Cache
+from linecut.errors import FileError
 from linecut.media.kinds import fingerprint
 from linecut.media.takes import gather_takes
-from linecut.workers.pool import Workers
+from linecut.workers.pool import Task, Workers
 from media_files import across_the_room, babble, write_video, write_wav
 
 SPEECH = babble(12)
@@ -101,3 +106,60 @@ def test_a_take_replaced_during_analysis_is_cut_as_it_now_is(demo, project, faul
     assert [each["start"] for each in readings] == pytest.approx([start for start, _ in demo.takes[0].lines], abs=0.15)
     assert {each["size"] for each in readings} == {demo.takes[0].size}
     assert "changed" not in notes
+
+
+@pytest.mark.parametrize("name", ["long.wav", "long.mov"])
+def test_a_word_bleeped_in_a_large_file_is_heard_wherever_it_falls(tmp_path, gather, faults, name):
+    path, sound = tmp_path / "card" / name, np.random.default_rng(0).uniform(-0.3, 0.3, 720 * 48000)
+    write_wav(path, sound) if name == "long.wav" else write_video(path, 1, size=(32, 18), sound=sound)
+    gather(path.parent)
+    assert path.stat().st_size > 64 << 20
+    with path.open("r+b") as file:
+        file.seek(600_000)  # between the pieces that are sampled
+        file.write(bytes(20_000))
+    faults.clear()
+    gather(path.parent)
+    assert "survey" in {stage for stage, _, _ in faults.opened()}
+
+
+def test_work_that_waits_its_turn_is_held_to_the_file_as_it_was_asked_for(tmp_path):
+    file, gate = write_wav(tmp_path / "a.wav", SPEECH), tmp_path / "gate"
+    waiting = f"import os, time\nwhile not os.path.exists({str(gate)!r}): time.sleep(0.01)"
+    with Workers(1) as workers:
+        workers.submit(Task(partial(exec, waiting, {}), ()))
+        job = workers.submit(Task(file.read_bytes, (file,)))
+        file.write_bytes(b"another take")
+        workers.forget()
+        gate.touch()
+        with pytest.raises(FileError, match="changed while"):
+            job.result()
+
+
+def test_a_log_that_its_drive_failed_to_give_is_read_next_time(card, gather, monkeypatch):
+    def failing(path, *mode, real=Path.open, **options):
+        if path.suffix == ".csv":
+            raise OSError(errno.EIO, "Input/output error")
+        return real(path, *mode, **options)
+
+    (card / "log.csv").write_text("File,Scene,Take\nwild.wav,4,2\n")
+    with monkeypatch.context() as patch:
+        patch.setattr(Path, "open", failing)
+        assert "Input/output error" in gather(card)[1][0]
+    assert gather(card) == WHOLE
+
+
+def test_a_crash_over_envelopes_that_were_tidied_away_costs_only_that_files_sync(card, gather, faults, tmp_path):
+    gather(card)
+    for kind in ("envelopes", "links"):
+        shutil.rmtree(tmp_path / "cache" / kind)
+    faults.plan("survey", "wild.wav", "crash")
+    takes, notes = gather(card)
+    assert takes == WHOLE[0] and "wild.wav: the decoder crashed" in notes[0]
+
+
+def test_a_script_saved_while_it_is_read_is_not_kept_as_its_earlier_draft(tmp_path):
+    path, drafts = tmp_path / "scene.fountain", [f"INT. HALL - DAY\n\nANNA\n{line}\n" for line in ("Stay.", "Go.")]
+    path.write_text(drafts[0])
+    cached_script(path, Cache(tmp_path), meanwhile=partial(path.write_text, drafts[1]))
+    path.write_text(drafts[0])
+    assert cached_script(path, Cache(tmp_path), meanwhile=list).scenes[0].lines[0].text == "Stay."

@@ -9,7 +9,7 @@ from pathlib import Path
 import linecut
 from linecut.analysis.options import AnalysisOptions, Progress
 from linecut.analysis.packing import Analysed, packed, unpacked
-from linecut.cache import Cache, digest
+from linecut.cache import Cache, Entry, digest
 from linecut.corrections import decided
 from linecut.decisions import Decisions
 from linecut.errors import LinecutError
@@ -145,11 +145,13 @@ def code_stamp() -> str:
 def _read_script(path: Path, store: Cache, meanwhile: Callable[[], None]) -> Script:
     """`meanwhile` starts other work, if the script is not one that was read before."""
 
-    def read() -> Script:
-        meanwhile()
-        from linecut.script import read_script
+    def entry() -> Entry[Script]:
+        return store.entry(Script, code_stamp(), path.suffix, read_bytes(path, limit_mb=200))
 
-        return read_script(path)
+    if known := (before := entry()).load():
+        return known
+    meanwhile()
+    from linecut.script import read_script
 
-    key = digest(path.suffix, read_bytes(path, limit_mb=200))
-    return store.entry(Script, code_stamp(), key).get(read)
+    script = read_script(path)
+    return before.save(script) if entry() == before else script  # it may have been saved again meanwhile

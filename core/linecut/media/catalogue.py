@@ -10,6 +10,7 @@ from pathlib import Path
 
 from linecut.cache import Cache
 from linecut.errors import FileError, LinecutError, StorageError
+from linecut.files import MEGABYTE
 from linecut.footage import Media
 from linecut.media.editions import checksum, with_edition
 from linecut.media.finding import find_files
@@ -20,7 +21,7 @@ from linecut.media.options import TakeOptions
 from linecut.media.proxies import pair_proxies
 from linecut.workers.pool import Task, Workers
 
-_VERSION = 4
+_VERSION = 5
 
 
 @dataclass(frozen=True)
@@ -107,7 +108,8 @@ def _probing(path: Path, cache: Cache | None, workers: Workers) -> Future[Probed
         job: Future[Probed] = Future()
         job.set_result(Probed(problem=problem))
         return job
-    return workers.submit(Task(partial(_probe, path), (path,), entry=entry))
+    seconds = stamp[0] / (50 * MEGABYTE) if stamp else 0  # at the least; the checksum takes in all of its sound
+    return workers.submit(Task(partial(_probe, path, summed=bool(entry)), (path,), seconds, entry))
 
 
 def _plain_problem(path: Path) -> str | None:
@@ -122,14 +124,14 @@ def _plain_problem(path: Path) -> str | None:
     return None if os.access(path, os.R_OK) else f"Cannot read {path}: Permission denied."
 
 
-def _probe(path: Path) -> Probed:
+def _probe(path: Path, *, summed: bool) -> Probed:
     from linecut.media.probe import probe
     from linecut.media.renders import is_render
 
     try:
         if is_render(path):
             return Probed(problem=f"{path} is a render, not a take.")
-        return Probed(probe(path), checksum=checksum(path))
+        return Probed(probe(path), checksum=checksum(path) if summed else "")
     except StorageError:
         raise
     except LinecutError as error:
@@ -150,8 +152,13 @@ def _log(path: Path, cache: Cache | None) -> Log:
     def read() -> Log:
         try:
             return read_log(path)
+        except StorageError:
+            raise
         except LinecutError as error:
             return Log((), str(error))
 
     stamp = stamp_of(path)
-    return cache.entry(Log, _VERSION, bytes(path.absolute()), stamp).get(read) if cache and stamp else read()
+    try:
+        return cache.entry(Log, _VERSION, bytes(path.absolute()), stamp).get(read) if cache and stamp else read()
+    except StorageError as error:
+        return Log((), str(error))

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future, as_completed
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 from linecut.cache import Cache
 from linecut.errors import FileError
@@ -14,6 +14,8 @@ from linecut.workers.pool import Task, Workers, sound_files
 
 if TYPE_CHECKING:
     from linecut.media.sync import Compared, Pair
+
+T = TypeVar("T")
 
 _VERSION = 2  # of listening and syncing
 
@@ -65,9 +67,17 @@ class Linker:
         self._cache.entry(Envelopes, *_key(media)).save(envelopes)
         return self._cache.entry(Survey, *_key(media)).save(survey), envelopes
 
-    def _envelopes(self, media: Media) -> Envelopes:
+    def _envelopes(self, media: Media) -> Envelopes | None:
         kept = self._cache.entry(Envelopes, *_key(media)).load()
-        return kept or self._keep(media, *self._start_listening(media).result())[1]
+        heard = None if kept else self._outcome(self._start_listening(media))
+        return self._keep(media, *heard)[1] if heard else kept
+
+    def _outcome(self, job: Future[T]) -> T | None:
+        try:
+            return job.result()
+        except FileError as error:
+            self.problems.append(f"{error} Its sync is unchecked.")
+            return None
 
     def _compare(self, pairs: "dict[Pair, Callable[[], Compared]]") -> "dict[Pair, Compared]":
         from linecut.media.sync import Compared
@@ -77,15 +87,8 @@ class Linker:
             entry = self._cache.entry(Compared, pair[0].id, pair[1].id, *map(_key, heard), round(pair[2], 2))
             return self._workers.submit(Task(pairs[pair], sound_files(heard), entry=entry))
 
-        def outcome(job: Future[Compared]) -> Compared:
-            try:
-                return job.result()
-            except FileError as error:
-                self.problems.append(f"{error} Its sync is unchecked.")
-                return Compared()
-
         jobs = {pair: start(pair) for pair in pairs}
-        return {pair: outcome(job) for pair, job in jobs.items()}
+        return {pair: self._outcome(job) or Compared() for pair, job in jobs.items()}
 
 
 def _key(media: Media) -> tuple[object, ...]:

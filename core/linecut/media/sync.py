@@ -39,16 +39,16 @@ Comparer = Callable[[dict[Pair, Callable[[], Compared]]], dict[Pair, Compared]]
 
 def find_links(
     recordings: Sequence[Recording],
-    envelopes: Callable[[Media], Envelopes],
+    envelopes: Callable[[Media], Envelopes | None],
     comparer: Comparer,
     known: Entry[Resemblances],
 ) -> Links:
     # Speech that barely stirs the level of a noisy camera track may still match by waveform.
     audible = {each.id: each for each in recordings if each.clearest}
     outlines = {
-        id: outline(envelopes(each.clearest.media).levels[each.clearest.channel])
+        id: outline(heard.levels[each.clearest.channel])
         for id, each in audible.items()
-        if each.clearest
+        if each.clearest and (heard := envelopes(each.clearest.media))
     }
 
     def compare(pairs: Sequence[Pair]) -> dict[Pair, Compared]:
@@ -58,7 +58,7 @@ def find_links(
 
     likely = [(audible[first], audible[second], at) for first, second, at in _likely_pairs(outlines, known)]
     links = [each.link for each in compare(likely).values() if each.link]
-    telling = {each.id for each in recordings if each.eventful} | _ends(links)
+    telling = {each.id for each in recordings if each.eventful and each.id in outlines} | _ends(links)
     links += _atoms(recordings)
     joined = {frozenset((link.first, link.second)) for link in links}
     overlaps = [(a, b, at) for a, b, at in timecode_overlaps(recordings) if frozenset((a.id, b.id)) not in joined]

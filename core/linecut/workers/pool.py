@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from linecut.workers.processes import Process
 
 T = TypeVar("T")
+Stamps = dict[Path, Stamp | None]
 
 PATIENCE = 20  # seconds for which a decoder may be stuck
 WORKER_MEMORY, MAIN_MEMORY = 750 << 20, 300 << 20  # bytes
@@ -67,10 +68,10 @@ class Workers:
         self._cluster: Cluster | None = None
         self._processes: list[Process] = []
         self._threads: list[threading.Thread] = []
-        self._queue: SimpleQueue[tuple[Task[Any], Future[Any]] | None] = SimpleQueue()
+        self._queue: SimpleQueue[tuple[Task[Any], Stamps, Future[Any]] | None] = SimpleQueue()
         self._unfinished: set[Future[Any]] = set()
         self._asked_for: dict[Path, Future[Any]] = {}
-        self._stamps: dict[Path, Stamp | None] = {}
+        self._stamps: Stamps = {}
 
     def __enter__(self) -> Self:
         return self
@@ -114,15 +115,14 @@ class Workers:
             return job
         if task.prepare and not self._address:
             task.prepare()
-        for file in task.files:
-            self.stamp(file)
+        stamps = {file: self.stamp(file) for file in task.files}
         with self._lock:
             if len(self._threads) < min(self.count, len(self._unfinished) + 1):
                 self._add_thread()
             self._unfinished.add(job)
         if task.entry:
             self._asked_for[task.entry.path] = job
-        self._queue.put((task, job))
+        self._queue.put((task, stamps, job))
         return job
 
     def warm_up(self, module: str, workers: int) -> None:
@@ -159,9 +159,8 @@ class Workers:
 
     def _mind(self, process: "Process") -> None:
         while item := self._queue.get():
-            task, job = item
+            task, stamps, job = item
             if job.set_running_or_notify_cancel():
-                stamps = {file: self.stamp(file) for file in task.files}
                 run = partial(self._run, task, process, stamps)
                 try:
                     job.set_result(task.entry.get(run) if task.entry else run())
@@ -169,7 +168,7 @@ class Workers:
                     job.set_exception(error)
             self._unfinished.discard(job)
 
-    def _run(self, task: Task[T], process: "Process", stamps: dict[Path, Stamp | None]) -> T:
+    def _run(self, task: Task[T], process: "Process", stamps: Stamps) -> T:
         _check(stamps)
         try:
             if self._cluster:
@@ -179,7 +178,7 @@ class Workers:
             _check(stamps)
 
 
-def _check(stamps: dict[Path, Stamp | None]) -> None:
+def _check(stamps: Stamps) -> None:
     for file, stamp in stamps.items():
         if (now := stamp_of(file)) != stamp:
             raise FileError(
