@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cache
 from pathlib import Path
 from typing import Any, Generic, TypeVar, get_origin
 
@@ -45,6 +46,13 @@ def digest(*values: Any) -> str:
     """A short name that changes whenever any of the values does."""
     packed = msgspec.msgpack.encode(values, enc_hook=_to_plain, order="deterministic")
     return hashlib.sha256(packed).hexdigest()[:24]
+
+
+@cache
+def code_stamp() -> str:
+    """Changes with linecut's code. Two installs of one version agree, whatever their dates and line endings."""
+    files = sorted(Path(__file__).parent.rglob("*.py"), key=Path.as_posix)
+    return digest([file.read_bytes().replace(b"\r", b"") for file in files])
 
 
 @dataclass(frozen=True)

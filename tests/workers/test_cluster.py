@@ -12,6 +12,7 @@ import pytest
 
 from command_line import linecut_json, refusal
 from faulty import eventually, finished
+from linecut.cache import code_stamp
 from linecut.errors import WorkersError
 from linecut.media.kinds import fingerprint
 from linecut.workers import cluster
@@ -97,4 +98,4 @@ def test_a_worker_refuses_other_code_and_media_that_it_sees_otherwise(tmp_path):
         cluster.analyse_file("other", {file: fingerprint(file)}, request, 1, 20)
     for seen in (other, tmp_path / "unmounted.wav"):
         with pytest.raises(WorkersError, match=f"does not see .*{seen.name}"):
-            cluster.analyse_file(cluster._code(), {seen: fingerprint(file)}, request, 1, 20)
+            cluster.analyse_file(code_stamp(), {seen: fingerprint(file)}, request, 1, 20)

@@ -2,14 +2,13 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
-from functools import cache, partial
+from functools import partial
 from os import PathLike
 from pathlib import Path
 
-import linecut
 from linecut.analysis.options import AnalysisOptions, Progress
 from linecut.analysis.packing import Analysed, packed, unpacked
-from linecut.cache import Cache, Entry, digest
+from linecut.cache import Cache, Entry, code_stamp
 from linecut.corrections import decided
 from linecut.decisions import Decisions
 from linecut.errors import LinecutError
@@ -133,13 +132,6 @@ def only_scene(scenes: Sequence[Scene]) -> Scene:
         names = "; ".join(map(scene_title, scenes))
         raise LinecutError(f"The takes cover {len(scenes)} scenes, so name one with --scene: {names}.")
     return scenes[0]
-
-
-@cache
-def code_stamp() -> str:
-    """Changes with linecut's code, so that whatever is quick to work out again is never stale."""
-    files = sorted(Path(linecut.__file__).parent.rglob("*.py"))
-    return digest([(file.name, (facts := file.stat()).st_size, facts.st_mtime_ns) for file in files])
 
 
 def _read_script(path: Path, store: Cache, meanwhile: Callable[[], None]) -> Script:

@@ -7,8 +7,8 @@ from os import PathLike
 from pathlib import Path
 
 from linecut.analysis.options import Progress
-from linecut.analysis.scenes import StrPath, code_stamp
-from linecut.cache import digest
+from linecut.analysis.scenes import StrPath
+from linecut.cache import code_stamp, digest
 from linecut.files import read_bytes
 from linecut.footage import Media
 from linecut.media.takes import gather_takes

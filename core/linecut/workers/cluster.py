@@ -1,6 +1,5 @@
 """Runs tasks on a Dask cluster whose machines see the media at the same paths. Results come back over the network."""
 
-import hashlib
 import logging
 import pickle
 import socket
@@ -8,11 +7,10 @@ import threading
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
-import linecut
+from linecut.cache import code_stamp
 from linecut.errors import FileError, LinecutError, WorkersError
 from linecut.media.kinds import fingerprint
 from linecut.workers.processes import Process
@@ -59,7 +57,7 @@ class Cluster:
         request = pickle.dumps((task.prepare, task.work))
         try:
             job = self._client.submit(
-                analyse_file, _code(), contents, request, task.seconds, self._patience, pure=False
+                analyse_file, code_stamp(), contents, request, task.seconds, self._patience, pure=False
             )
             alone = 0
             while alone < self._patience:
@@ -97,7 +95,7 @@ def _quiet() -> Iterator[None]:
 def analyse_file(code: str, contents: dict[Path, str], request: bytes, seconds: float, patience: int) -> Any:
     """Runs on a Dask worker, but decodes in a process of its own, so that a crash takes no other task with it."""
     machine = f"The cluster's worker on {socket.gethostname()}"
-    if code != _code():
+    if code != code_stamp():
         raise WorkersError(f"{machine} has another version of linecut: install this one there, and restart it.")
 
     def check_files() -> None:
@@ -118,10 +116,3 @@ def analyse_file(code: str, contents: dict[Path, str], request: bytes, seconds: 
     result = _own.process.run(work, contents, seconds)
     check_files()
     return pickle.dumps(result)
-
-
-@cache
-def _code() -> str:
-    """By content, as two installs of one version differ in their files' dates, and perhaps in their line endings."""
-    files = sorted(Path(linecut.__file__).parent.rglob("*.py"), key=Path.as_posix)
-    return hashlib.sha256(b"".join(file.read_bytes().replace(b"\r", b"") for file in files)).hexdigest()
