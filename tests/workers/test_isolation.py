@@ -11,8 +11,9 @@ import pytest
 
 from command_line import linecut_json, refusal
 from faulty import eventually
-from linecut.workers.pool import fitting_count
+from linecut.files import write_bytes
 from linecut.workers.processes import Process
+from linecut.workers.sizing import fitting_count, memory_limits
 from media_files import babble, write_wav
 
 GIGABYTE = 1 << 30
@@ -98,6 +99,22 @@ def test_the_cut_is_the_same_in_any_order_with_any_number_of_workers(demo, proje
 @pytest.mark.parametrize(("cores", "free", "count"), [(2, 20, 2), (16, 4, 5), (64, 128, 64), (8, 0.2, 1)])
 def test_workers_fit_the_cores_and_the_memory(cores, free, count):
     assert fitting_count(cores, int(free * GIGABYTE)) == count
+
+
+@pytest.mark.parametrize(
+    ("groups", "files"),
+    [
+        ("0::/", {"memory.max": GIGABYTE}),
+        ("0::/batch/job/step", {"batch/job/step/memory.max": "max", "batch/job/memory.max": GIGABYTE}),
+        ("4:memory:/docker/1f\n2:cpu,cpuacct:/docker/1f", {"memory/memory.limit_in_bytes": GIGABYTE}),
+    ],
+)
+def test_the_memory_limit_of_a_container_or_a_batch_job_is_found(tmp_path, groups, files):
+    assert not list(memory_limits(tmp_path))
+    write_bytes(tmp_path / "proc/self/cgroup", groups.encode())
+    for name, limit in files.items():
+        write_bytes(tmp_path / "sys/fs/cgroup" / name, f"{limit}\n".encode())
+    assert list(memory_limits(tmp_path)) == [GIGABYTE]
 
 
 def test_a_bad_number_of_workers(tmp_path, monkeypatch):

@@ -28,7 +28,6 @@ T = TypeVar("T")
 Stamps = dict[Path, Stamp | None]
 
 PATIENCE = 20  # seconds for which a decoder may be stuck
-WORKER_MEMORY, MAIN_MEMORY = 750 << 20, 300 << 20  # bytes
 MOST_WORKERS = 256
 
 
@@ -47,10 +46,6 @@ def sound_files(media: Iterable[Media]) -> tuple[Path, ...]:
 
 def picture_files(media: Media) -> tuple[Path, ...]:
     return (media.proxy or media.path,)
-
-
-def fitting_count(cores: int, free_memory: int) -> int:
-    return max(1, min(cores, (free_memory - MAIN_MEMORY) // WORKER_MEMORY))
 
 
 class Workers:
@@ -96,10 +91,9 @@ class Workers:
 
             self._cluster = Cluster(self._address, self._patience)
             return self._asked or min(MOST_WORKERS, self._cluster.appetite)
-        import psutil
-        from loky import cpu_count  # heeds a container's limit
+        from linecut.workers.sizing import room_for_workers
 
-        return self._asked or fitting_count(cpu_count(), psutil.virtual_memory().available)
+        return self._asked or room_for_workers()
 
     def threads_for(self, tasks: int) -> int:
         """For each of that many tasks, so that together they fill this machine."""
