@@ -1,5 +1,6 @@
 """A decoder that crashes or hangs costs only its file."""
 
+import os
 import shutil
 import sys
 from functools import partial
@@ -71,12 +72,17 @@ def test_no_worker_outlives_a_killed_linecut(faults, tmp_path):
 
 
 def test_slow_work_is_no_hang():
-    process = Process(patience=2)
     busy = "import time\nend = time.process_time() + 3.5\nwhile time.process_time() < end: pass"
-    try:
+    with Process(patience=2) as process:
         assert process.run(partial(exec, busy, {}), [Path("a.mov")], 0) is None
-    finally:
-        process.join()
+
+
+def test_a_worker_that_leaves_just_as_it_is_given_work_costs_nothing(tmp_path):
+    leaving = f"import os\nif not os.path.exists(mark := {str(tmp_path / 'left')!r}): os.mkdir(mark); os._exit(0)"
+    with Process(patience=20) as process:
+        first = process.run(os.getpid, [], 0)
+        process.run(partial(exec, leaving, {}), [Path("a.mov")], 0)
+        assert process.run(os.getpid, [], 0) != first
 
 
 def test_a_recut_starts_no_worker(demo, project, takes, monkeypatch):

@@ -1,28 +1,26 @@
 """PDFs that hold text. Their characters are put back into rows, and the rows read by their layout."""
 
 import re
-import subprocess
-import sys
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from itertools import pairwise
 from pathlib import Path
 from statistics import median
 
-import msgspec
 import psutil
 
-from linecut.errors import LinecutError
+from linecut.errors import FileError, LinecutError
 from linecut.files import MEGABYTE
 from linecut.limits import MOST_ROWS, MalformedError, at_most
 from linecut.script import layouts
 from linecut.script.conventions import visible
 from linecut.script.elements import Element, Kind
 from linecut.script.page import Cell, Row
-from linecut.script.pdf_runs import CHARACTER, Outcome
+from linecut.script.pdf_runs import CHARACTER, Outcome, extract
+from linecut.workers.processes import Process
 
 MOST_MEMORY_MB = 800
 MOST_SECONDS = 60  # of CPU
@@ -76,31 +74,16 @@ def _is_garbled(pages: list[_Page]) -> bool:
 
 def _extracted(path: Path) -> Outcome:
     """PDFium runs in a process that can be stopped: a few kilobytes can unpack, or draw themselves, without end."""
-    with subprocess.Popen(
-        [sys.executable, "-P", "-m", "linecut.script.pdf_runs", path],  # -P: no module comes from the current folder
-        stdin=subprocess.DEVNULL,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.DEVNULL,
-        creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
-    ) as child:
+    with Process(MOST_SECONDS, _check_effort) as process:
         try:
-            while True:
-                with suppress(subprocess.TimeoutExpired):
-                    return msgspec.msgpack.decode(child.communicate(timeout=0.1)[0], type=Outcome)
-                _check_effort(child.pid)
-        except msgspec.DecodeError as error:
+            return process.run(partial(extract, path), [path], 0)
+        except FileError as error:
             raise MalformedError("it is damaged, or needs more memory than there is") from error
-        finally:
-            child.kill()
 
 
-def _check_effort(pid: int) -> None:
-    with suppress(psutil.NoSuchProcess):
-        started = psutil.Process(pid)
-        # On Windows, a virtual environment's python.exe only starts the real one, which ends with it.
-        for process in (started, *(started.children() if psutil.WINDOWS else ())):
-            at_most(process.memory_info().rss / MEGABYTE, MOST_MEMORY_MB, "MB of drawing when it is unpacked")
-            at_most(sum(process.cpu_times()[:2]), MOST_SECONDS, "seconds of drawing")
+def _check_effort(process: psutil.Process) -> None:
+    at_most(process.memory_info().rss / MEGABYTE, MOST_MEMORY_MB, "MB of drawing when it is unpacked")
+    at_most(sum(process.cpu_times()[:2]), MOST_SECONDS, "seconds of drawing")
 
 
 def _has_title_page(pages: list[_Page]) -> bool:

@@ -1,8 +1,7 @@
-"""The text on a PDF's pages. Run as a program, it is given the file, and prints an Outcome as MessagePack."""
+"""The text on a PDF's pages. This runs in a worker process."""
 
 import ctypes
 import math
-import sys
 import unicodedata
 from collections.abc import Iterator
 from contextlib import closing
@@ -21,7 +20,7 @@ MOST_CHARACTERS = 5_000_000
 CHARACTER = 7.2  # points: the width of 12-point Courier
 
 
-class Run(msgspec.Struct, array_like=True):
+class Run(msgspec.Struct):
     left: float
     right: float
     y: float  # of the baseline, down from the top of the page
@@ -32,6 +31,13 @@ class Run(msgspec.Struct, array_like=True):
 class Outcome(msgspec.Struct):
     pages: list[tuple[float, list[Run]]] = []  # with their heights
     problem: str = ""
+
+
+def extract(path: Path) -> Outcome:
+    try:
+        return Outcome(list(_pages(path)))
+    except LinecutError as error:
+        return Outcome(problem=str(error))
 
 
 def _pages(path: Path) -> Iterator[tuple[float, list[Run]]]:
@@ -92,11 +98,3 @@ def _adjoins(run: Run, left: float, right: float, first: str, letter: str) -> bo
     within_reach = left < run.right + 2.5 * CHARACTER and right > run.left - 2.5 * CHARACTER
     directions = {unicodedata.bidirectional(each) for each in (letter, first)}
     return within_reach and bool(directions & {"R", "AL", "NSM"})
-
-
-if __name__ == "__main__":
-    try:
-        outcome = Outcome(list(_pages(Path(sys.argv[1]))))
-    except LinecutError as error:
-        outcome = Outcome(problem=str(error).encode(errors="replace").decode())
-    sys.stdout.buffer.write(msgspec.msgpack.encode(outcome))

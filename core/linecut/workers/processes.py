@@ -8,7 +8,7 @@ import threading
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, Self, TypeVar
 
 import psutil
 
@@ -32,12 +32,20 @@ class Process:
     Time is counted in seconds of CPU and in ticks, so a slow or busy machine, or one that slept, loses no file.
     """
 
-    def __init__(self, patience: float) -> None:
-        self._patience = patience
+    def __init__(self, patience: float, check: Callable[[psutil.Process], None] | None = None) -> None:
+        """`check` is shown the worker often while it works, and may raise to stop the wait."""
+        self._patience, self._check = patience, check
         self._child: subprocess.Popen[bytes] | None = None
         self._pid: int | None = None  # on Windows the child is only a launcher, so the worker tells its own
         self._lock = threading.Lock()
         self._closed = False
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+        self.join()
 
     def run(self, work: Callable[[], T], files: Iterable[Path], seconds: float) -> T:
         """What `work` gives, on `seconds` of the footage in `files`."""
@@ -102,9 +110,12 @@ class Process:
 
         began = stirred = self._cpu(child)
         threading.Thread(target=exchange, daemon=True).start()
-        still = 0
-        while not over.wait(1):
-            cpu, still = self._cpu(child), still + 1
+        still, tick = 0.0, 0.1 if self._check else 1
+        while not over.wait(tick):
+            if self._check and self._pid:
+                with suppress(psutil.NoSuchProcess):
+                    self._check(psutil.Process(self._pid))
+            cpu, still = self._cpu(child), still + tick
             if abs(cpu - stirred) > _SIGN_OF_LIFE:
                 stirred, still = cpu, 0
             if still >= self._patience or cpu - began > most_cpu:
