@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 
 import linecut
+from linecut.analysis.run import Run
 from linecut.cache import Cache
 from linecut.wide.perceiving import perceive
 from linecut.wide.snippets import gather_speech
 from linecut.wide.speakers import find_turns
-from linecut.workers.pool import Workers
 from media_files import write_wav
 from wide.films import TURNS, film_talkers, voices
 from wide.stages import on_air
@@ -22,9 +22,8 @@ def speakers(turns):
 
 @pytest.fixture(scope="module")
 def snippets(talk):
-    [pieces] = perceive(
-        talk.stage.recording, linecut.StageOptions(), None, Cache(talk.project / "cache"), print, Workers()
-    ).listened
+    run = Run(Cache(talk.project / "cache"), print)
+    [pieces] = perceive(talk.stage.recording, linecut.StageOptions(), None, run).listened
     return gather_speech([(0, ["mix"], piece) for piece in pieces], 27).snippets
 
 

@@ -1,7 +1,7 @@
 """The whole analysis of a script and its takes, for when no finished Scene is in the cache."""
 
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -12,10 +12,8 @@ from linecut.align.heard import Heard
 from linecut.align.judging import Match
 from linecut.align.sorting import Sorter, is_slated_for
 from linecut.analysis.assembling import assemble
-from linecut.analysis.options import AnalysisOptions, Progress
 from linecut.analysis.perceiving import Perception
-from linecut.cache import Cache
-from linecut.decisions import Rewrite
+from linecut.analysis.run import Inputs, Run
 from linecut.errors import LinecutError
 from linecut.footage import Source, Take
 from linecut.labels.picture.seen import Seen
@@ -24,7 +22,6 @@ from linecut.scene import Scene
 from linecut.screenplay import Script, ScriptScene
 from linecut.script.language import check_language, detect_language
 from linecut.script.selection import select_scenes
-from linecut.workers.pool import Workers
 
 _NAMED = 8  # takes in one message
 
@@ -35,25 +32,15 @@ class _Matched(NamedTuple):
     strays: list[Take]  # with speech, but no line of the script
 
 
-def find_scenes(
-    script: Script | None,
-    script_path: Path | None,
-    takes: Sequence[Take],
-    options: AnalysisOptions,
-    names: Mapping[str, str | None],
-    rewrites: Sequence[Rewrite],
-    store: Cache,
-    workers: Workers,
-    progress: Progress,
-    so_far: Callable[[list[Scene]], None] | None = None,
-) -> tuple[list[Scene], list[str]]:
+def find_scenes(inputs: Inputs, script_path: Path | None, run: Run) -> tuple[list[Scene], list[str]]:
     """The scenes that the takes cover, and a sentence on each file that could not be analysed."""
+    takes, options, names = inputs.takes, inputs.options, inputs.names
     check_language(options.language)
 
     def reworded(scene: ScriptScene) -> ScriptScene:
-        return replace(scene, lines=rewritten(scene.lines, rewrites))
+        return replace(scene, lines=rewritten(scene.lines, inputs.rewrites))
 
-    script = script and Script(tuple(map(reworded, script.scenes)))
+    script = inputs.script and Script(tuple(map(reworded, inputs.script.scenes)))
     scenes = [scene for scene in script.scenes if scene.lines] if script else []
     cast = tuple(dict.fromkeys(line.speaker for scene in scenes for line in scene.lines))
     wanted = select_scenes(script, options.scene) if script and options.scene else scenes
@@ -89,10 +76,10 @@ def find_scenes(
             language, found, _ = matched(heard)
         except LinecutError:  # later takes may hold the scene
             return
-        if so_far:
-            so_far([assemble(scene, cast, language, own, heard, seen, (), names) for scene, own in found.items()])
+        if run.so_far:
+            run.so_far([assemble(scene, cast, language, own, heard, seen, (), names) for scene, own in found.items()])
 
-    perception = Perception(store, workers, progress, preview if so_far else None)
+    perception = Perception(run, preview if run.so_far else None)
     heard = perception.hear([take for take in takes if take.microphones], language, options.model, worth_seeing)
     language, found, strays = matched(heard)
     inserts = {take for take in heard if not heard[take].phrases}

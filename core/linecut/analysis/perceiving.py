@@ -10,14 +10,13 @@ from typing import Any, TypeVar
 from linecut.align import heard as hearing
 from linecut.align.heard import Heard, to_span
 from linecut.align.whisper_model import prepared_model
-from linecut.analysis.options import Progress
-from linecut.cache import Cache
+from linecut.analysis.run import Run
 from linecut.errors import FileError
 from linecut.footage import Media, Microphone, Source, Take
 from linecut.labels.picture import seen as seeing
 from linecut.labels.picture.seen import Seen, joined
 from linecut.timecode import Span, seconds_to_samples
-from linecut.workers.pool import Task, Workers, picture_files, sound_files
+from linecut.workers.pool import Task, picture_files, sound_files
 
 T = TypeVar("T")
 Preview = Callable[[Mapping[Take, Heard], Mapping[str, Seen]], None]
@@ -62,8 +61,8 @@ class Perception:
     With a `preview`, each is looked at soon after it is heard, and the finished takes are handed over along the way.
     """
 
-    def __init__(self, cache: Cache, workers: Workers, progress: Progress, preview: Preview | None = None) -> None:
-        self._cache, self._workers, self._progress, self._preview = cache, workers, progress, preview
+    def __init__(self, run: Run, preview: Preview | None = None) -> None:
+        self._cache, self._workers, self._progress, self._preview = run.cache, run.workers, run.progress, preview
         self._heard: dict[Take, Heard] = {}
         self._looked_at: set[Take] = set()
         self._previewed, self._next_preview = 0, 0.0

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from linecut.analysis.options import AnalysisOptions, Progress
 from linecut.analysis.packing import Analysed, packed, unpacked
+from linecut.analysis.run import Inputs, Run
 from linecut.cache import Cache, Entry, code_stamp
 from linecut.corrections import decided
 from linecut.decisions import Decisions
@@ -15,7 +16,7 @@ from linecut.errors import LinecutError
 from linecut.files import read_bytes
 from linecut.media.catalogue import start_probing
 from linecut.media.takes import gather_takes
-from linecut.project import Project
+from linecut.project import Project, Sources
 from linecut.rewriting import wordings
 from linecut.scene import Scene
 from linecut.screenplay import Script
@@ -37,54 +38,36 @@ def analyze_scenes(
     """Every scene that the media cover, with the project's corrections. Without a script, one is drafted."""
     project = project if isinstance(project, Project) else Project(project)
     decisions = project.decisions()
-    scenes = undecided_scenes(
-        script, media, project, decisions, options or AnalysisOptions(), progress, None, workers, cluster
-    )
+    sources = Sources(None if script is None else Path(script), paths_of(media), options or AnalysisOptions())
+    scenes = undecided_scenes(sources, decisions, Run(project.cache, progress, Workers(workers, cluster)))
     return tuple(decided(scene, decisions) for scene in scenes)
 
 
-def undecided_scenes(
-    script: StrPath | None,
-    media: StrPath | Iterable[StrPath],
-    project: Project,
-    decisions: Decisions,
-    options: AnalysisOptions,
-    progress: Progress,
-    so_far: Callable[[list[Scene]], None] | None = None,
-    count: int | None = None,
-    cluster: str | None = None,
-) -> list[Scene]:
-    """The scenes before `corrections.decided`. `so_far` is given those of the finished takes, now and then."""
-    script_path = None if script is None else Path(script)
-    paths = [Path(media)] if isinstance(media, str | PathLike) else [Path(path) for path in media]
+def paths_of(media: StrPath | Iterable[StrPath]) -> tuple[Path, ...]:
+    return (Path(media),) if isinstance(media, str | PathLike) else tuple(map(Path, media))
+
+
+def undecided_scenes(sources: Sources, decisions: Decisions, run: Run) -> list[Scene]:
+    """The scenes before `corrections.decided`. The run's workers are ended."""
+    options = sources.options
 
     def found() -> list[Scene]:
-        gathered = gather_takes(paths, project.cache, options.takes, workers)
-        names, rewrites = decisions.faces, wordings(decisions.rewrites_of(gathered.takes))
-        entry = project.cache.entry(Analysed, code_stamp(), screenplay, gathered.takes, options, names, rewrites)
+        gathered = gather_takes(sources.media, run.cache, options.takes, workers, preload="linecut.align.listening")
+        rewrites = wordings(decisions.rewrites_of(gathered.takes))
+        inputs = Inputs(screenplay, gathered.takes, options, decisions.faces, rewrites)
+        entry = run.cache.entry(Analysed, code_stamp(), inputs)
         problems: list[str] = []
         if not (scenes := unpacked(entry.load())):
             from linecut.analysis.finding import find_scenes
 
-            scenes, problems = find_scenes(
-                screenplay,
-                script_path,
-                gathered.takes,
-                options,
-                names,
-                rewrites,
-                project.cache,
-                workers,
-                progress,
-                so_far,
-            )
+            scenes, problems = find_scenes(inputs, sources.script, run)
             if not problems:  # or the next run would not try those files again
                 entry.save(packed(scenes))
         return _noted(scenes, (*gathered.notes, *problems))
 
-    with Workers(count, cluster, preload="linecut.align.listening") as workers:
-        meanwhile = partial(start_probing, paths, project.cache, workers)
-        screenplay = _read_script(script_path, project.cache, meanwhile) if script_path else None
+    with run.workers as workers:
+        meanwhile = partial(start_probing, sources.media, run.cache, workers)
+        screenplay = sources.script and _read_script(sources.script, run.cache, meanwhile)
         if screenplay:
             characters = dict.fromkeys(line.speaker for scene in screenplay.scenes for line in scene.lines)
             options = replace(options, takes=replace(options.takes, characters=tuple(characters)))

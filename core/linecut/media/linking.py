@@ -31,12 +31,12 @@ class Linker:
         self._cache, self._workers = cache, workers
         self.problems: list[str] = []
 
-    def surveys(self, media: Sequence[Media]) -> dict[str, Survey]:
+    def surveys(self, media: Sequence[Media], preload: str) -> dict[str, Survey]:
         """By fingerprint. A file that fails is left out, and named in `problems`."""
         found = {each.fingerprint: self._cache.entry(Survey, *_key(each)).load() for each in media}
         new = sorted((each for each in media if not found[each.fingerprint]), key=lambda each: -each.duration)
         jobs = {self._start_listening(each): each for each in new}
-        self._workers.warm_up(self._workers.preload, len(new))
+        self._workers.warm_up(preload, len(new))
         for job in as_completed(jobs):
             if not isinstance(job.exception(), FileError):
                 found[jobs[job].fingerprint] = self._keep(jobs[job], *job.result())[0]

@@ -27,14 +27,22 @@ class Gathered:
 
 
 def gather_takes(
-    paths: Sequence[Path], cache: Cache, options: TakeOptions | None = None, workers: Workers | None = None
+    paths: Sequence[Path],
+    cache: Cache,
+    options: TakeOptions | None = None,
+    workers: Workers | None = None,
+    *,
+    preload: str = "",
 ) -> Gathered:
-    """Find the files, join those that rolled together, and choose each take's sound. A bad file becomes a note."""
+    """Find the files, join those that rolled together, and choose each take's sound. A bad file becomes a note.
+
+    `preload` is the module that new footage will need next, which idle workers then import.
+    """
     with nullcontext(workers) if workers else Workers() as workers:
-        return _gather(paths, cache, options or TakeOptions(), workers)
+        return _gather(paths, cache, options or TakeOptions(), workers, preload)
 
 
-def _gather(paths: Sequence[Path], cache: Cache, options: TakeOptions, workers: Workers) -> Gathered:
+def _gather(paths: Sequence[Path], cache: Cache, options: TakeOptions, workers: Workers, preload: str) -> Gathered:
     for character in options.lavs.values():
         if options.characters and not find_character(character, options.characters):
             raise LinecutError(f"A lavalier is given to {character}, who does not speak in the script.")
@@ -44,7 +52,7 @@ def _gather(paths: Sequence[Path], cache: Cache, options: TakeOptions, workers: 
     notes += [f"{each.path} is in slow or fast motion, so it is kept as a cutaway." for each in off_speed]
     sounding = {each.fingerprint: each for each in found.media if each.channels and each not in off_speed}
     linker = Linker(cache, workers)
-    surveys = linker.surveys(list(sounding.values()))
+    surveys = linker.surveys(list(sounding.values()), preload)
     for each in found.media:
         if not each.picture and not each.channels:
             problems.append(f"{each.path} holds no picture and no sound.")

@@ -1,13 +1,13 @@
 """The entry to analysing a recording. With everything cached it loads no model and no decoder."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import partial
-from os import PathLike
 from pathlib import Path
 
 from linecut.analysis.options import Progress
-from linecut.analysis.scenes import StrPath
+from linecut.analysis.run import Run
+from linecut.analysis.scenes import StrPath, paths_of
 from linecut.cache import code_stamp, digest
 from linecut.files import read_bytes
 from linecut.footage import Media
@@ -37,18 +37,18 @@ def analyze_stage(
     options = options or StageOptions()
     check_language(options.language)
     project = project if isinstance(project, Project) else Project(project)
-    paths = [Path(media)] if isinstance(media, str | PathLike) else [Path(path) for path in media]
-    with Workers(workers, cluster, preload="linecut.wide.hearing") as crew:
-        stage, gone = crew.settled(partial(_analyze, paths, project, options, progress, crew))
+    with Workers(workers, cluster) as crew:
+        run = Run(project.cache, progress, crew)
+        stage, gone = crew.settled(partial(_analyze, paths_of(media), project, options, run))
     return replace(stage, notes=(*gone, *stage.notes))
 
 
-def _analyze(paths: list[Path], project: Project, options: StageOptions, progress: Progress, workers: Workers) -> Stage:
+def _analyze(paths: Sequence[Path], project: Project, options: StageOptions, run: Run) -> Stage:
     model = digest(read_bytes(options.saliency_model, limit_mb=MODEL_LIMIT_MB)) if options.saliency_model else None
-    gathered = gather_takes(paths, project.cache, options.takes, workers)
+    gathered = gather_takes(paths, run.cache, options.takes, run.workers, preload="linecut.wide.hearing")
 
     def own_sound(camera: Media) -> Sound:
-        return gather_takes([camera.path], project.cache, None, workers).takes[0].microphones
+        return gather_takes([camera.path], run.cache, None, run.workers).takes[0].microphones
 
     joined, notes = join_takes(gathered.takes)
     recording = with_soundtrack(joined, gathered.takes, own_sound)
@@ -65,10 +65,8 @@ def _analyze(paths: list[Path], project: Project, options: StageOptions, progres
         from linecut.wide.perceiving import perceive
         from linecut.wide.staging import build_stage
 
-        return build_stage(
-            key, recording, perceive(recording, options, model, project.cache, progress, workers), castings
-        )
+        return build_stage(key, recording, perceive(recording, options, model, run), castings)
 
-    stage = project.cache.entry(Stage, key).get(work)
+    stage = run.cache.entry(Stage, key).get(work)
     about_files = (note for note in gathered.notes if not any(words in note for words in _ABOUT_TAKES))
     return replace(stage, notes=(*about_files, *notes, *stage.notes))

@@ -15,6 +15,7 @@ from linecut.align.heard import FRAME_RATE
 from linecut.align.whisper_model import prepared_model
 from linecut.analysis.options import Progress
 from linecut.analysis.perceiving import feeds_of, microphones_of
+from linecut.analysis.run import Run
 from linecut.cache import Cache, Entry
 from linecut.footage import Media
 from linecut.labels.picture import seen
@@ -33,14 +34,7 @@ class Perceived:
     attended: dict[str, list[Maps]]  # likewise, from the user's saliency model
 
 
-def perceive(
-    recording: Recording,
-    options: StageOptions,
-    model_key: str | None,
-    cache: Cache,
-    progress: Progress,
-    workers: Workers,
-) -> Perceived:
+def perceive(recording: Recording, options: StageOptions, model_key: str | None, run: Run) -> Perceived:
     """`model_key` stands for the content of the saliency model."""
     files = {reel.source.media.fingerprint: reel.source.media for each in recording.cameras for reel in each.reels}
 
@@ -50,7 +44,7 @@ def perceive(
                 partial(_call, function, media, start, end, *models),
                 (*picture_files(media), *models),
                 float(end - start),
-                cache.entry(kind, WATCHING_VERSION, key, media.picture_content, start, end),
+                run.cache.entry(kind, WATCHING_VERSION, key, media.picture_content, start, end),
             )
             for start, end in _spans(media.duration, PICTURE_SECONDS)
         ]
@@ -59,10 +53,10 @@ def perceive(
     attending = {
         id: looking(media, Maps, "saliency_model.attend", model_key, model) for id, media in files.items() if model
     }
-    hearing = [_hearing(part, recording.rate, options, cache) for part in recording.parts]
+    hearing = [_hearing(part, recording.rate, options, run.cache) for part in recording.parts]
     watching = {id: looking(media, Watched, "watching.watch", seen.VERSION) for id, media in files.items()}
     pieces = [piece for group in (*attending.values(), *hearing, *watching.values()) for piece in group]
-    results = _work(pieces, workers, progress)
+    results = _work(pieces, run.workers, run.progress)
 
     def of(group: list[Task[Any]]) -> list[Any]:
         return [results[piece.entry] for piece in group]

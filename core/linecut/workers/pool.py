@@ -51,11 +51,10 @@ def picture_files(media: Media) -> tuple[Path, ...]:
 class Workers:
     """Tasks start in the order given. Nothing is started, and no cluster is called, until a result is not in the cache.
 
-    `count` and `cluster` default to their environment variables. `preload` is the module that new footage will need.
+    `count` and `cluster` default to their environment variables.
     """
 
-    def __init__(self, count: int | None = None, cluster: str | None = None, *, preload: str = "") -> None:
-        self.preload = preload
+    def __init__(self, count: int | None = None, cluster: str | None = None) -> None:
         self._asked = _whole(WORKERS_VARIABLE, count, MOST_WORKERS)
         self._patience = _whole(PATIENCE_VARIABLE, None, 86400) or PATIENCE
         self._address = (os.environ.get(CLUSTER_VARIABLE, "") if cluster is None else cluster).strip()

@@ -7,6 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from linecut.analysis.packing import Analysed, packed, unpacked
+from linecut.analysis.run import Run
 from linecut.analysis.scenes import scene_title, scene_titled, undecided_scenes
 from linecut.cache import Entry
 from linecut.project import Project, Sources
@@ -47,10 +48,7 @@ def _analyse(folder: Path, sources: Sources, shown: int, tell: Tell) -> bool:
     def progress(done: float, total: float) -> None:
         tell(done / total if total else 0.0)
 
-    decisions = project.decisions()
-    scenes = packed(
-        undecided_scenes(sources.script, sources.media, project, decisions, sources.options, progress, so_far)
-    )
+    scenes = packed(undecided_scenes(sources, project.decisions(), Run(project.cache, progress, so_far=so_far)))
     return scenes != entry.load() and bool(entry.save(scenes))
 
 

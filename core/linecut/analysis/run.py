@@ -1,0 +1,33 @@
+"""What an analysis goes by, and what it works with."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from linecut.analysis.options import AnalysisOptions, Progress
+from linecut.cache import Cache
+from linecut.decisions import Rewrite
+from linecut.footage import Take
+from linecut.scene import Scene
+from linecut.screenplay import Script
+from linecut.workers.pool import Workers
+
+
+@dataclass(frozen=True)
+class Inputs:
+    """All that the scenes depend on, and so the key under which they are cached."""
+
+    script: Script | None
+    takes: Sequence[Take]
+    options: AnalysisOptions
+    names: Mapping[str, str | None]  # that the user gave to faces
+    rewrites: Sequence[Rewrite]
+
+
+@dataclass(frozen=True)
+class Run:
+    """Where the work is done and kept, and who is told of it. None of this changes a result."""
+
+    cache: Cache
+    progress: Progress
+    workers: Workers = field(default_factory=Workers)
+    so_far: Callable[[list[Scene]], None] | None = None  # given the scenes of the finished takes, now and then
