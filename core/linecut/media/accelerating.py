@@ -1,7 +1,6 @@
 """Decoding on the machine's video hardware, where a trial shows that it gives the same pixels sooner."""
 
 import math
-import os
 import time
 import zlib
 from collections.abc import Iterator
@@ -70,8 +69,10 @@ def accelerator_for(path: Path, stream: av.VideoStream) -> Accelerator | None:
     codec, devices = stream.codec_context, hardware.video_decoders()
     if not devices or codec.name not in EXACT_CODECS or codec.width * codec.height < FEWEST_PIXELS:
         return None
+    from loky import cpu_count  # those that this process may use
+
     kind = (codec.name, codec.width, codec.height, codec.extradata)  # which holds the profile, depth and range
-    machine = (devices, av.__version__, os.cpu_count(), date.today().toordinal() // 7)
+    machine = (devices, av.__version__, cpu_count(), date.today().toordinal() // 7)
     try:
         return Cache(user_cache_path("linecut")).entry(Trial, kind, machine).get(lambda: _hold(path)).winner
     except LinecutError:
