@@ -17,7 +17,7 @@ import msgspec
 import numpy as np
 
 from linecut.files import DAY, write_bytes
-from linecut.stored import from_text
+from linecut.guards.stored import from_text
 
 T = TypeVar("T")
 

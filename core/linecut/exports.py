@@ -12,7 +12,7 @@ from linecut.edit import Edit
 from linecut.errors import LinecutError
 from linecut.files import replacing
 from linecut.footage import Media
-from linecut.shares import server_of, unknown_servers
+from linecut.guards.shares import server_of, unknown_servers
 from linecut.timelines.carrying import for_format
 
 Host = Literal["premiere", "resolve"]

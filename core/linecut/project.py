@@ -16,9 +16,9 @@ from linecut.decisions import VERSION, Decisions
 from linecut.edit import Format
 from linecut.errors import LinecutError, WriteError
 from linecut.files import MEGABYTE, read_bytes, write_bytes
-from linecut.limits import MOST_PARTS, at_most
-from linecut.shares import check_servers, note_servers, strangers_in
-from linecut.stored import from_text, sensible
+from linecut.guards.limits import MOST_PARTS, at_most
+from linecut.guards.shares import check_servers, note_servers, strangers_in
+from linecut.guards.stored import from_text, sensible
 from linecut.tidying import tidy
 
 if TYPE_CHECKING:
@@ -103,7 +103,7 @@ class Project:
 
     def relinked(self, job: Job, near: Sequence[Path] = ()) -> Job:
         """A remembered job, with its files where they are now. What cannot be found keeps its old path."""
-        from linecut.moves import Moves
+        from linecut.media.moves import Moves
 
         check_servers(job, self.folder)
         moves = Moves(self.cache, job.media, [*near, self.folder.absolute().parent])

@@ -13,11 +13,11 @@ from linecut.edit import Format
 from linecut.errors import LinecutError
 from linecut.files import read_bytes
 from linecut.footage import Slate
-from linecut.limits import FASTEST_RATE, LONGEST_SIDE, MOST_PARTS, MalformedError, at_most, reading
+from linecut.guards.limits import FASTEST_RATE, LONGEST_SIDE, MOST_PARTS, MalformedError, at_most, reading
+from linecut.guards.safe_xml import parse_xml
+from linecut.guards.shares import server_of
 from linecut.media.kinds import MEDIA_SUFFIXES
 from linecut.media.slates import merge_slates, slate_from_fields
-from linecut.safe_xml import parse_xml
-from linecut.shares import server_of
 from linecut.timecode import DROP_FRAME_RATES, Timecode
 from linecut.timelines.names import listed
 from linecut.timelines.sources import gather_sources

@@ -13,7 +13,7 @@ from wavinfo import WavInfoReader
 
 from linecut.files import MEGABYTE
 from linecut.footage import Media
-from linecut.limits import at_most
+from linecut.guards.limits import at_most
 from linecut.media.rates import nearest_standard
 from linecut.media.slates import slate_from_fields
 from linecut.timecode import DROP_FRAME_RATES, Timecode

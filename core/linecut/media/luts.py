@@ -9,7 +9,7 @@ import numpy as np
 
 from linecut.errors import LinecutError
 from linecut.files import read_text
-from linecut.limits import MOST_PARTS, at_most, reading
+from linecut.guards.limits import MOST_PARTS, at_most, reading
 
 _LARGEST = {1: 65536, 3: 129}
 _BRIGHTEST = 1000  # far outside the picture, and short enough to spell for FFmpeg

@@ -10,9 +10,9 @@ from pathlib import Path
 
 from linecut.errors import LinecutError
 from linecut.files import MEGABYTE, read_bytes
-from linecut.limits import MOST_ROWS, at_most
-from linecut.safe_xml import Element as Node
-from linecut.safe_xml import parse_xml
+from linecut.guards.limits import MOST_ROWS, at_most
+from linecut.guards.safe_xml import Element as Node
+from linecut.guards.safe_xml import parse_xml
 from linecut.script import layouts
 from linecut.script.conventions import parse_heading, visible
 from linecut.script.elements import Element, Kind

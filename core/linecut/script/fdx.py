@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from linecut import safe_xml
 from linecut.errors import LinecutError
 from linecut.files import read_bytes
-from linecut.limits import MOST_ROWS, at_most
+from linecut.guards import safe_xml
+from linecut.guards.limits import MOST_ROWS, at_most
 from linecut.script.elements import Element
 from linecut.script.styles import styled
 

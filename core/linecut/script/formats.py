@@ -5,7 +5,7 @@ from importlib import import_module
 from pathlib import Path
 
 from linecut.errors import LinecutError
-from linecut.limits import reading
+from linecut.guards.limits import reading
 from linecut.screenplay import Script
 from linecut.script.elements import assemble
 

@@ -6,7 +6,7 @@ from itertools import pairwise
 from pathlib import Path
 
 from linecut.files import read_text
-from linecut.limits import MOST_ROWS, at_most
+from linecut.guards.limits import MOST_ROWS, at_most
 from linecut.script.conventions import ends_sentence, is_transition, looks_like_cue, parse_heading, visible
 from linecut.script.elements import UNPARTED, Element, Kind
 from linecut.script.markup import without_emphasis

@@ -14,7 +14,7 @@ import psutil
 
 from linecut.errors import FileError, LinecutError
 from linecut.files import MEGABYTE
-from linecut.limits import MOST_ROWS, MalformedError, at_most
+from linecut.guards.limits import MOST_ROWS, MalformedError, at_most
 from linecut.script import layouts
 from linecut.script.conventions import visible
 from linecut.script.elements import Element, Kind

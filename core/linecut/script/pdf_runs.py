@@ -12,7 +12,7 @@ import msgspec
 
 from linecut.errors import LinecutError
 from linecut.files import read_bytes
-from linecut.limits import at_most, reading
+from linecut.guards.limits import at_most, reading
 
 LIMIT_MB = 200
 MOST_PAGES = 1000

@@ -4,7 +4,7 @@ from contextlib import suppress
 
 from linecut.bins import Bin, BinClip
 from linecut.edit import Format
-from linecut.limits import MOST_PARTS, MOST_ROWS, MalformedError, at_most
+from linecut.guards.limits import MOST_PARTS, MOST_ROWS, MalformedError, at_most
 from linecut.media.slates import plain
 from linecut.timecode import Timecode
 from linecut.timelines.stated import DEFAULT_SIZE, checked_format, checked_path, exact_rate

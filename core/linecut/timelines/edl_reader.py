@@ -8,7 +8,7 @@ from typing import Any
 
 from linecut.edit import Format, Marker, PictureEvent, SoundEvent
 from linecut.footage import Media
-from linecut.limits import MOST_PARTS, MalformedError, at_most
+from linecut.guards.limits import MOST_PARTS, MalformedError, at_most
 from linecut.timecode import DROP_FRAME_RATES, Timecode
 from linecut.timelines.nesting import Budget
 from linecut.timelines.reels import NO_REEL, NO_SOURCE, frames_in_a_day

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
 
+from linecut.guards.shares import server_of
 from linecut.media.finding import find_files
-from linecut.shares import server_of
 from linecut.timelines.relinking import parts_of, shared_depth, stem_of
 
 

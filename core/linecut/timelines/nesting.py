@@ -5,7 +5,7 @@ from dataclasses import replace
 from fractions import Fraction
 
 from linecut.edit import Crop, SoundEvent
-from linecut.limits import MalformedError, at_most
+from linecut.guards.limits import MalformedError, at_most
 from linecut.timelines.framing import Framer, Motion
 from linecut.timelines.layout import moved, trimmed
 from linecut.timelines.stated import DEEPEST_NESTING, MOST_CLIPS, MOST_KEYS, Clip

@@ -12,7 +12,7 @@ from opentimelineio import core, exceptions, opentime, schema
 
 from linecut.edit import Event, Format, Marker, Native, PictureEvent, SoundEvent
 from linecut.footage import Media, Picture
-from linecut.limits import DEEPEST, MOST_PARTS, MalformedError, at_most
+from linecut.guards.limits import DEEPEST, MOST_PARTS, MalformedError, at_most
 from linecut.timecode import DROP_FRAME_RATES, Timecode
 from linecut.timelines.framing import Framer
 from linecut.timelines.layout import nearest_frame

@@ -12,7 +12,7 @@ from linecut.edit import Edit, Format, PictureEvent, SoundEvent
 from linecut.errors import LinecutError
 from linecut.files import read_text
 from linecut.footage import Media, Picture
-from linecut.limits import reading
+from linecut.guards.limits import reading
 from linecut.timelines.framing import Framer
 from linecut.timelines.layout import E, nearest_frame, overwritten
 from linecut.timelines.names import file_name, listed

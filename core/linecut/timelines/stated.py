@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import get_args
 
 from linecut.edit import Colour, Event, Format, Marker, SoundEvent
-from linecut.limits import FASTEST_RATE, LONGEST_SIDE, MalformedError, at_most
+from linecut.guards.limits import FASTEST_RATE, LONGEST_SIDE, MalformedError, at_most
 from linecut.timecode import Timecode
 from linecut.timelines.names import url_to_path
 

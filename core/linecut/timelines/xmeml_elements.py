@@ -7,8 +7,8 @@ from functools import cache
 from linecut.edit import Format
 from linecut.files import MEGABYTE
 from linecut.footage import Media, Picture, Slate
-from linecut.limits import MalformedError, at_most
-from linecut.safe_xml import Element, as_text, parse_xml
+from linecut.guards.limits import MalformedError, at_most
+from linecut.guards.safe_xml import Element, as_text, parse_xml
 from linecut.timecode import DROP_FRAME_RATES, Timecode
 from linecut.timelines.nesting import check_unfolded
 from linecut.timelines.stated import DEFAULT_SIZE, FINEST_RATE, checked_format, checked_path, checked_size

@@ -10,8 +10,8 @@ from typing import Any, cast
 
 from linecut.edit import Colour, Marker, PictureEvent, SoundEvent
 from linecut.footage import Media
-from linecut.limits import MalformedError
-from linecut.safe_xml import Element
+from linecut.guards.limits import MalformedError
+from linecut.guards.safe_xml import Element
 from linecut.timelines.framing import Framer
 from linecut.timelines.layout import nearest_frame
 from linecut.timelines.names import is_still

@@ -12,8 +12,8 @@ from linecut.edit import Edit, Event, Marker, PictureEvent, SoundEvent
 from linecut.errors import LinecutError
 from linecut.exports import ExportOptions
 from linecut.footage import Media, Picture
-from linecut.limits import MalformedError
-from linecut.safe_xml import as_text, parse_xml
+from linecut.guards.limits import MalformedError
+from linecut.guards.safe_xml import as_text, parse_xml
 from linecut.timecode import SECOND, Timecode
 from linecut.timelines.framing import Framer, Motion
 from linecut.timelines.layout import by_track, crops_within, nearest_frame, sound_track_name, start_timecode

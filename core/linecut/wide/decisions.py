@@ -5,8 +5,8 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Self
 
+from linecut.guards.shares import note_servers
 from linecut.project import REMEMBERED, Project
-from linecut.shares import note_servers
 from linecut.wide.options import HD, Delivery, StageOptions
 from linecut.wide.stage import Spot
 from linecut.wide.styles import STYLES, DirectingStyle

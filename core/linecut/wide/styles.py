@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Self
 
 from linecut.errors import LinecutError
-from linecut.safe_toml import read_style_table
+from linecut.guards.safe_toml import read_style_table
 
 _RANGES = {"shortest": (0.25, 30), "longest": (1, 120), "opening": (0, 600), "holds": (0, 1)}
 

@@ -10,10 +10,10 @@ from linecut.analysis.packing import Analysed, packed, unpacked
 from linecut.analysis.run import Run
 from linecut.analysis.scenes import scene_title, scene_titled, undecided_scenes
 from linecut.cache import Entry
+from linecut.guards.shares import strangers_in
 from linecut.project import Project, Sources
 from linecut.rewriting import wordings
 from linecut.scene import Scene
-from linecut.shares import strangers_in
 from linecut_app.panel.models.running import Child, Runner, Tell
 from linecut_app.panel.models.session import Session
 from linecut_app.panel.models.watching import Change

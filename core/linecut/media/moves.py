@@ -10,10 +10,10 @@ from pathlib import Path
 
 from linecut.cache import Cache, Entry
 from linecut.errors import LinecutError
+from linecut.guards.shares import strangers_in
 from linecut.media.catalogue import Probed
 from linecut.media.finding import find_files
 from linecut.media.kinds import MEDIA_SUFFIXES, fingerprint
-from linecut.shares import strangers_in
 
 _MOST_FOLDERS, _MOST_STRANGERS = 2000, 200  # searched around each place, and files of other names read
 

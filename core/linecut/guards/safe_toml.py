@@ -6,7 +6,7 @@ from typing import Any
 
 from linecut.errors import LinecutError
 from linecut.files import read_text
-from linecut.limits import at_most, reading
+from linecut.guards.limits import at_most, reading
 
 MOST_LINES = 5000
 MOST_DOTS = 2000  # tomllib's time and memory grow with the square of a dotted key's length

@@ -12,7 +12,7 @@ from platformdirs import user_data_path
 
 from linecut.errors import LinecutError
 from linecut.files import write_bytes
-from linecut.stored import parts_of
+from linecut.guards.stored import parts_of
 
 _LOCAL_DRIVE = re.compile(r"//[?.]/[a-z]:(?!.*/\.\.(?:/|$))", re.DOTALL)
 _SERVER = re.compile(r"(?://[?.]/unc/|/\?\?/unc/|//+(?![?.]/))([^/]*)|(//[?.]/|/\?\?/).*", re.DOTALL)

@@ -4,7 +4,7 @@ from typing import TypeAlias
 
 from lxml import etree
 
-from linecut.limits import DEEPEST, MOST_PARTS, MalformedError, at_most
+from linecut.guards.limits import DEEPEST, MOST_PARTS, MalformedError, at_most
 
 Element: TypeAlias = etree._Element
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from linecut.edit import Format
-from linecut.limits import FASTEST_RATE, LARGEST_NUMBER, LONGEST_SIDE
+from linecut.guards.limits import FASTEST_RATE, LARGEST_NUMBER, LONGEST_SIDE
 from linecut.timecode import Timecode
 
 T = TypeVar("T")

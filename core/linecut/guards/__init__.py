@@ -1,0 +1,1 @@
+"""What stands between linecut and a file that is damaged, enormous or someone else's."""
