@@ -67,7 +67,7 @@ def undecided_scenes(sources: Sources, decisions: Decisions, run: Run) -> list[S
 
     with run.workers as workers:
         meanwhile = partial(start_probing, sources.media, run.cache, workers)
-        screenplay = sources.script and _read_script(sources.script, run.cache, meanwhile)
+        screenplay = _read_script(sources.script, run.cache, meanwhile) if sources.script else None
         if screenplay:
             characters = dict.fromkeys(line.speaker for scene in screenplay.scenes for line in scene.lines)
             options = replace(options, takes=replace(options.takes, characters=tuple(characters)))
