@@ -16,6 +16,7 @@ from linecut.files import write_bytes
 from linecut.media.options import TakeOptions
 from linecut.project import Project, Sources
 from linecut.roundtrip import memory
+from linecut.timelines.xmeml_bins import parse_bin
 
 
 def test_an_editors_own_folder_of_cuts_is_left_alone(tmp_path, monkeypatch):
@@ -61,3 +62,13 @@ def test_a_file_that_another_program_is_reading_is_replaced_once_it_lets_go(tmp_
     monkeypatch.setattr(Path, "replace", as_on_windows)
     write_bytes(tmp_path / "decisions.json", b"new")
     assert (tmp_path / "decisions.json").read_bytes() == b"new"
+
+
+def test_a_bin_whose_sound_counts_its_timecode_in_samples_is_remembered(tmp_path):
+    rate = "<rate><timebase>48000</timebase></rate>"
+    file = f'<file id="f"><pathurl>file:///a.wav</pathurl><timecode>{rate}<frame>1728000000</frame></timecode></file>'
+    clip = f"<clip><rate><timebase>24</timebase></rate><media><audio><track><clipitem>{file}</clipitem></track></audio>"
+    clips = parse_bin(f"<xmeml>{clip}</media></clip></xmeml>").clips
+    assert clips[0].timecode.seconds == 36000
+    Project(tmp_path).remember(job := Sources(None, (), AnalysisOptions(takes=TakeOptions(clips=clips))))
+    assert Project(tmp_path).remembered() == (job,)

@@ -11,6 +11,7 @@ DEEPEST = 256  # levels of XML or JSON; libxml2 has this one built in
 MOST_PARTS = 5_000_000  # tags and attributes of XML, values of JSON, cells of a table
 MOST_ROWS = 250_000  # of a script or a log
 FASTEST_RATE = 1000  # frames a second, which timecode can spell
+FINEST_RATE = 1_000_000  # a sound file may count in samples
 LONGEST_SIDE = 32768  # pixels
 LARGEST_NUMBER = 10**10
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from linecut.edit import Format
-from linecut.guards.limits import FASTEST_RATE, LARGEST_NUMBER, LONGEST_SIDE
+from linecut.guards.limits import FASTEST_RATE, FINEST_RATE, LARGEST_NUMBER, LONGEST_SIDE
 from linecut.timecode import Timecode
 
 T = TypeVar("T")
@@ -41,8 +41,9 @@ def sensible(value: T) -> T:
     for part in parts_of(value):
         if isinstance(part, int | float | Fraction) and not -LARGEST_NUMBER <= part <= LARGEST_NUMBER:
             raise ValueError(f"it holds a number above the limit of {LARGEST_NUMBER:,}")
-        if isinstance(part, Format | Timecode) and not 1 <= part.rate <= FASTEST_RATE:
-            raise ValueError(f"it holds a frame rate outside 1 to {FASTEST_RATE:,}")
+        fastest = FASTEST_RATE if isinstance(part, Format) else FINEST_RATE
+        if isinstance(part, Format | Timecode) and not 1 <= part.rate <= fastest:
+            raise ValueError(f"it holds a frame rate outside 1 to {fastest:,}")
         if isinstance(part, Format):
             if not (1 <= part.width <= LONGEST_SIDE and 1 <= part.height <= LONGEST_SIDE):
                 raise ValueError(f"it holds a picture whose sides are not from 1 to {LONGEST_SIDE:,} pixels")

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import get_args
 
 from linecut.edit import Colour, Event, Format, Marker, SoundEvent
-from linecut.guards.limits import FASTEST_RATE, LONGEST_SIDE, MalformedError, at_most
+from linecut.guards.limits import FASTEST_RATE, FINEST_RATE, LONGEST_SIDE, MalformedError, at_most
 from linecut.timecode import Timecode
 from linecut.timelines.names import url_to_path
 
@@ -32,7 +32,6 @@ LONGEST_HOURS = 24  # as far as timecode counts
 LONGEST_SOURCE_HOURS = 1000  # hosts give stills and generators days of length
 LONGEST_PATH = 4096
 LOUDEST_DB = 200
-FINEST_RATE = 1_000_000  # a sound file may count in samples
 
 
 @dataclass(frozen=True)

@@ -7,11 +7,11 @@ from functools import cache
 from linecut.edit import Format
 from linecut.files import MEGABYTE
 from linecut.footage import Media, Picture, Slate
-from linecut.guards.limits import MalformedError, at_most
+from linecut.guards.limits import FINEST_RATE, MalformedError, at_most
 from linecut.guards.safe_xml import Element, as_text, parse_xml
 from linecut.timecode import DROP_FRAME_RATES, Timecode
 from linecut.timelines.nesting import check_unfolded
-from linecut.timelines.stated import DEFAULT_SIZE, FINEST_RATE, checked_format, checked_path, checked_size
+from linecut.timelines.stated import DEFAULT_SIZE, checked_format, checked_path, checked_size
 from linecut.timelines.xmeml_writer import NTSC, PIXEL_ASPECTS
 
 ITEMS = ("clipitem", "generatoritem", "transitionitem")
