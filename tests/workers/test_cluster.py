@@ -12,6 +12,7 @@ import pytest
 
 from command_line import linecut_json, refusal
 from faulty import eventually, finished
+from interruptions import Running
 from linecut.cache import code_stamp
 from linecut.errors import WorkersError
 from linecut.media.kinds import fingerprint
@@ -89,6 +90,14 @@ def test_no_scheduler_or_no_dask(tmp_path, monkeypatch):
         monkeypatch.setenv("LINECUT_CLUSTER", address)
         monkeypatch.setitem(sys.modules, "distributed", None)
         assert "linecut[cluster]" in refusal("probe", file)
+
+
+def test_a_port_that_stays_silent_is_given_up(tmp_path):
+    file = write_wav(tmp_path / "a.wav", babble(1))
+    with socket.create_server(("127.0.0.1", 0)) as dashboard:
+        address = f"127.0.0.1:{dashboard.getsockname()[1]}"
+        with Running("probe", file, "--cluster", address, env=os.environ | {"LINECUT_PATIENCE": "1"}) as run:
+            assert (run.status(), run.said) == (2, f"No Dask scheduler answers at {address}.\n")
 
 
 def test_a_worker_refuses_other_code_and_media_that_it_sees_otherwise(tmp_path):

@@ -34,10 +34,16 @@ class Cluster:
             get_address_host_port(address)
         except (ValueError, NotImplementedError) as error:
             raise WorkersError(f"Write the cluster's address as tcp://HOST:PORT, not {address!r}.") from error
+
+        class Impatient(Client):
+            def start(self, **options: Any) -> None:
+                """Dask waits for ever on a port that accepts the call and stays silent, as its dashboard's does."""
+                super().start(callback_timeout=patience, **options)
+
         self._address, self._patience = address, patience
         with _quiet():
             try:
-                self._client = Client(address, timeout=patience, set_as_default=False)
+                self._client = Impatient(address, timeout=patience, set_as_default=False)
                 # More than it can run at once, so that no worker waits for its next task, and late ones find work.
                 self.appetite = 16 + 2 * self._threads()
             except (OSError, RuntimeError) as error:
