@@ -76,49 +76,68 @@ def played(media, **options):
         return [(frame.time, frame.rgb().tobytes()) for span in spans for frame in reader.frames(*span)]
 
 
+def on_the_cores(media, work=played):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv(hardware.VARIABLE, "off")
+        return work(media)
+
+
 @pytest.mark.parametrize("pixels", ["yuv420p", "yuvj420p", "yuv420p10le"])
 def test_faster_hardware_is_used_and_gives_the_same_pictures(card, tmp_path, pixels):
     media = probe(write_video(tmp_path / "a.mov", size=(70, 38), draw=noise, pixels=pixels))
-    assert played(media, threads=0) == played(media)
+    assert played(media) == on_the_cores(media)
     assert card.packets > 2 * accelerating.TRIAL_FRAMES
 
 
 @pytest.mark.parametrize("fault", [{"faster": False}, {"spoils": True}, {"fails_after": 0}, {"opens": False}])
 def test_hardware_that_loses_its_trial_is_not_tried_again(card, clip, fault):
     vars(card).update(fault)
-    assert played(clip, threads=0) == played(clip)
+    assert played(clip) == on_the_cores(clip)
     tried = card.packets
-    played(clip, threads=0)
+    played(clip)
     assert card.packets == tried <= accelerating.TRIAL_FRAMES + 1
 
 
 @pytest.mark.parametrize("packets", [0, 1, 7, 14, 25, 33, 45])
 def test_the_cores_take_over_at_the_frame_where_hardware_fails(card, clip, packets):
-    wanted = played(clip, threads=0)
+    wanted = played(clip)
     card.packets, card.fails_after = 0, packets
-    assert played(clip, threads=0) == wanted
+    assert played(clip) == wanted
     assert card.packets == packets + 1
 
 
 def test_hardware_that_has_gone_since_its_trial_is_not_missed(card, clip):
-    wanted = played(clip, threads=0)
+    wanted = played(clip)
     card.opens = False
-    assert played(clip, threads=0) == wanted
+    assert played(clip) == wanted
 
 
-def test_analysis_and_the_switch_keep_off_the_hardware(card, clip, monkeypatch):
-    played(clip, threads=0, draft=True)
-    played(clip)
-    monkeypatch.setenv(hardware.VARIABLE, "off")
-    played(clip, threads=0)
+@pytest.mark.parametrize("packets", [3, np.inf])
+def test_analysis_sees_the_same_pictures_on_hardware(card, tmp_path, packets):
+    def glanced(media):
+        times = [Fraction(n, 24) for n in (0, 2, 4, 9, 24, 26)]
+        with FrameReader(media, draft=True) as reader:
+            reader.only(times)
+            return [reader.frame_at(time).rgb(90).tobytes() for time in times]
+
+    options = {"preset": "superfast", "crf": "40", "g": "12"}
+    media = probe(write_video(tmp_path / "a.mov", 1.2, size=(1280, 736), options=options))
+    glanced(media)
+    card.packets, card.fails_after = 0, packets
+    assert glanced(media) == on_the_cores(media, glanced)
+    assert card.packets > 3
+
+
+def test_the_switch_keeps_off_the_hardware(card, clip):
+    on_the_cores(clip)
     assert card.packets == 0
-    assert not hardware.ready_cuda()
+    assert not on_the_cores(clip, lambda _: hardware.ready_cuda())
 
 
 def test_whatever_hardware_this_machine_has_changes_no_picture(clip, monkeypatch, tmp_path):
     monkeypatch.setattr(accelerating, "FEWEST_PIXELS", 0)
     monkeypatch.setattr(accelerating, "user_cache_path", lambda name: tmp_path)
-    assert played(clip, threads=0) == played(clip)
+    assert played(clip) == on_the_cores(clip)
 
 
 @pytest.mark.parametrize("when", ["loading", "working"])

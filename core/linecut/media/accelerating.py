@@ -64,10 +64,14 @@ class Lap(NamedTuple):
     checksums: list[int]  # one for each frame
 
 
+def is_large(stream: av.VideoStream) -> bool:
+    return stream.width * stream.height >= FEWEST_PIXELS
+
+
 def accelerator_for(path: Path, stream: av.VideoStream) -> Accelerator | None:
     """The trial is held once a week for each kind of recording, since drivers and cards change."""
     codec, devices = stream.codec_context, hardware.video_decoders()
-    if not devices or codec.name not in EXACT_CODECS or codec.width * codec.height < FEWEST_PIXELS:
+    if not devices or codec.name not in EXACT_CODECS or not is_large(stream):
         return None
     from loky import cpu_count  # those that this process may use
 

@@ -15,7 +15,7 @@ from av.video.reformatter import VideoReformatter
 
 from linecut.errors import LinecutError
 from linecut.footage import Media, Picture
-from linecut.media.accelerating import Accelerator, AcceleratorError, accelerator_for
+from linecut.media.accelerating import Accelerator, AcceleratorError, accelerator_for, is_large
 from linecut.media.container import decode, open_container, packets, picture_stream, seek, tick, time_zero
 
 _UNSPECIFIED, _BT709, _BT601 = 2, 1, 6  # colour matrices, as numbered by ITU-T H.273
@@ -56,8 +56,9 @@ class Frame:
 class FrameReader:
     """Reads frames from a file, or from its proxy. Use one of its iterators at a time.
 
-    `draft` skips the codec's deblocking, which is faster and good enough for analysis.
-    `threads=0` takes what the machine has: all its cores, or its video hardware if that is faster.
+    A picture above HD is decoded on the machine's video hardware if that is faster. `threads=0` takes all the cores.
+    `draft` skips the codec's deblocking in full HD, which saves a seventh of the time. In a smaller picture that would
+    harm the faces, and in a larger one it would give other pixels than hardware does.
     """
 
     def __init__(self, media: Media, *, threads: int = 1, draft: bool = False) -> None:
@@ -80,7 +81,7 @@ class FrameReader:
         self._wanted: list[Fraction] | None = None
         self._stopped_at: Fraction | None = None  # where the decoder was drained, short of the file's end
         self._fresh = True  # nothing has been read since the file was opened
-        if threads == 0 and not draft and not self._picture.interlaced:
+        if not self._picture.interlaced:
             self._decode_on(accelerator_for(self._path, self._stream))
 
     def __enter__(self) -> Self:
@@ -167,7 +168,7 @@ class FrameReader:
         self._stream = stream
         stream.codec_context.thread_count = 1 if self._accelerator else self._threads
         stream.codec_context.thread_type = "AUTO"
-        if self._draft:
+        if self._draft and stream.width * stream.height > 1280 * 720 and not is_large(stream):
             stream.codec_context.options = {"skip_loop_filter": "all", "flags2": "+fast"}
 
     def _step(self) -> Frame:

@@ -59,7 +59,7 @@ def attend(media: Media, start: Fraction, end: Fraction, path: Path) -> Maps:
     images: deque[np.ndarray] = deque(maxlen=count)
     times, maps = [float(start) - INTERVAL], []
     run_up = max(Fraction(0), start - Fraction(count, FRAMES_A_SECOND))
-    for frame in sampled(media, run_up, end, FRAMES_A_SECOND * 1.1, draft=True):
+    for frame in sampled(media, run_up, end, FRAMES_A_SECOND * 1.1):
         images.append(cv2.resize(frame.rgb(height), (width, height)))
         if frame.time - times[-1] >= INTERVAL:
             times.append(float(frame.time))

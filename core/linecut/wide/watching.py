@@ -44,12 +44,12 @@ class _Search:
         return due
 
 
-def sampled(media: Media, start: Fraction, end: Fraction, per_second: float, *, draft: bool) -> Iterator[Frame]:
+def sampled(media: Media, start: Fraction, end: Fraction, per_second: float) -> Iterator[Frame]:
     """Frames at an even step, about as often as asked."""
     assert media.picture
     step = (int(0.9 * media.picture.rate / per_second) + 1) / media.picture.rate
     times = [start + step * count for count in range(ceil((end - start) / step))]
-    with FrameReader(media, draft=draft) as reader:
+    with FrameReader(media, draft=True) as reader:
         reader.only(times)
         for _, repeats in groupby(map(reader.frame_at, times), lambda frame: frame.time):
             yield next(repeats)
@@ -62,7 +62,7 @@ def watch(media: Media, start: Fraction, end: Fraction) -> Watched:
     tracker, search = Tracker(width / lines), _Search(width / lines, lines, float(start))
     times, maps, brightness, before = [], [], [], None
     stirring: list[Window] = []
-    for count, frame in enumerate(sampled(media, start, end, LOOKS_A_SECOND, draft=lines > 720)):
+    for count, frame in enumerate(sampled(media, start, end, LOOKS_A_SECOND)):
         time = float(frame.time)
         windows = [*stirring, *search.due(time)]
         smallest = min((head.height for head in tracker.heads), default=1)

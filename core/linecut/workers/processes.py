@@ -12,6 +12,7 @@ from typing import Any, Self, TypeVar
 
 import psutil
 
+from linecut import hardware
 from linecut.errors import FileError, LinecutError, ModelError, WorkersError
 from linecut.workers.serving import HUNG
 
@@ -22,7 +23,8 @@ _START = (
     "import sys; _, parent, patience, *sys.path[:] = sys.argv;"
     "from linecut.workers.serving import serve; serve(int(parent), float(patience))"
 )
-_TRIES = 2  # a worker may be killed for want of memory, or a drive be slow to wake
+# A worker may be killed for want of memory, a drive be slow to wake, or a graphics driver be at fault.
+_TRIES: tuple[dict[str, str], ...] = ({}, {hardware.VARIABLE: "off"})
 _SIGN_OF_LIFE = 0.025  # seconds of CPU; more than a worker's own watchdog uses
 
 
@@ -50,8 +52,8 @@ class Process:
     def run(self, work: Callable[[], T], files: Iterable[Path], seconds: float) -> T:
         """What `work` gives, on `seconds` of the footage in `files`."""
         file = " and ".join(map(str, files))
-        for _ in range(_TRIES):
-            child = self._living()
+        for variables in _TRIES:
+            child = self._living(variables)
             reply, stuck = self._reply(child, pickle.dumps(work), self._patience * (6 + seconds))
             if reply:
                 return _unwrapped(reply, file)
@@ -75,7 +77,7 @@ class Process:
         if child := self._child:
             _bury(child)
 
-    def _living(self) -> "subprocess.Popen[bytes]":
+    def _living(self, variables: dict[str, str]) -> "subprocess.Popen[bytes]":
         with self._lock:
             if self._closed:
                 raise WorkersError("Analysis was cancelled.")
@@ -87,7 +89,7 @@ class Process:
                         stdin=subprocess.PIPE,
                         stdout=subprocess.PIPE,
                         stderr=subprocess.DEVNULL,
-                        env=os.environ | _ONE_THREAD,
+                        env=os.environ | _ONE_THREAD | variables,
                         creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
                     )
                 except OSError as error:

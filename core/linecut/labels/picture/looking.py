@@ -167,8 +167,7 @@ def look(media: Media, speech: Sequence[Span], part: int = 0, parts: int = 1) ->
     `speech` is every phrase that anyone says in the file, in samples from its first frame.
     """
     cv2.setNumThreads(1)
-    # Deblocking costs a tenth of the time in a large picture, and matters to the faces only in a small one.
-    with FrameReader(media, draft=bool(media.picture and media.picture.height > 720)) as reader:
+    with FrameReader(media, draft=True) as reader:
         assert media.picture
         width, height = media.picture.display_size
         watch = _Watch(width / height, height)
