@@ -3,6 +3,7 @@
 import os
 import resource
 import shutil
+import signal
 import subprocess
 import sys
 import threading
@@ -45,6 +46,12 @@ def test_kills_lose_nothing(demo, project, tmp_path):
     """benchmarks/kills.py does this a hundred times, from an empty cache and with an MP4 too."""
     trial = Trial(demo.script, [demo.takes[3].path], tmp_path, formats=FORMATS[:-1], forgotten=["seen"])
     assert sum(count for kind, count in trial.run(3).items() if "SIG" in kind) == 3
+
+
+def test_ctrl_c_while_the_command_line_loads_prints_no_traceback(tmp_path):
+    (tmp_path / "click.py").write_text("import signal\nsignal.raise_signal(signal.SIGINT)")
+    with Running("styles", cwd=tmp_path) as run:
+        assert (run.status(), run.said) == (-signal.SIGINT, "")
 
 
 @contextmanager
