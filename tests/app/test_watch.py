@@ -91,6 +91,10 @@ def test_the_cut_and_the_report_follow_all_that_changes(demo, project, tmp_path)
             watch.says(f"Wrote {cut}")
             assert before != cut.read_text() == as_cut_would_write()
 
+        script.write_text(script.read_text() + "\nSAM\nGoodnight, and lock the door.\n")
+        watch.says("Line 8 is in no take: SAM: Goodnight")
+        watch.says(f"Wrote {report}")
+
         cut.write_text(mine := cut.read_text() + "* my note\n")
         land(nora, folder)
         watch.says("is left alone")

@@ -15,6 +15,7 @@ from linecut.render.report import write_report
 from linecut.scene import Scene
 from linecut_app.cut_options import Order
 from linecut_app.job import Job
+from linecut_app.picking import missing_lines
 from linecut_app.terminal import progress_bar
 from linecut_app.watch.inputs import Inputs
 from linecut_app.watch.log import Log, tell
@@ -69,7 +70,7 @@ class Outputs:
 
         notes: list[str] = []
         edit = self._order.edit(job, scenes, self._style(), say=notes.append)
-        self._log.state("cut", *notes, _summary(scenes, edit), *edit.notes)
+        self._log.state("cut", *notes, _summary(scenes, edit), *missing_lines(scenes), *edit.notes)
         if self._order.outputs:
             linecut.remember(job.project, edit)
         for path in self._order.outputs:
