@@ -13,10 +13,15 @@ import subprocess
 import sys
 import tempfile
 import time
+import zlib
 from pathlib import Path
 
 from linecut import hardware
+from linecut.labels.picture.planning import plan
 from linecut.media.accelerating import Accelerator, AcceleratorError, race, working_decoders
+from linecut.media.frames import FrameReader
+from linecut.media.probe import probe
+from linecut.timecode import SECOND, Span
 
 
 def decoding(path):
@@ -28,6 +33,21 @@ def decoding(path):
             print(f"  {device}: {seconds:.2f} s, {'the same' if own == sums else 'OTHER'} pixels")
         except AcceleratorError:
             print(f"  {device}: cannot decode it")
+    glancing(path)
+
+
+def glancing(path):
+    """The frames that analysis would ask for if someone spoke for two seconds in every three."""
+    media, pictures = probe(path), []
+    speech = [Span(start * SECOND, (start + 2) * SECOND) for start in range(1, int(media.duration), 3)]
+    for switch in ("off", "on", "on"):  # the first time on may hold the trial
+        os.environ[hardware.VARIABLE], began = switch, time.perf_counter()
+        with FrameReader(media, draft=True) as reader:
+            runs = plan(list(map(float, reader.key_times)), float(media.duration), speech).runs(media.picture.rate)
+            reader.only(times := [moment for run in runs for moment in run])
+            pictures.append([zlib.crc32(reader.frame_at(moment).rgb(540)) for moment in times])
+        print(f"  analysis's {len(times)} frames, GPU {switch}: {time.perf_counter() - began:.2f} s")
+    print("  the same pixels" if pictures[0] == pictures[1] == pictures[2] else "  OTHER pixels")
 
 
 def analysis(scene, workers):
