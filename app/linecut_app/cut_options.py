@@ -67,9 +67,7 @@ class Order:
                 say(f"Using the choices saved for {scene.heading or 'the scene'}; `linecut choose` lists them.")
             choices.append(self.wishes.over(saved, scene, scenes))
         if self.changed:
-            from linecut.roundtrip import footage_of
-
-            timeline = linecut.read_timeline(self.changed, rate=self.rate, size=self.size, known=footage_of(scenes))
+            timeline = job.timeline(self.changed, scenes, self.rate, self.size)
         if timeline:
             project, alternates = job.project, self.alternates
             return linecut.recut(scenes, timeline, style, choices, self.lines, project=project, alternates=alternates)

@@ -80,6 +80,16 @@ class Job:
             linecut.format_for(fullest, rate=host.rate, size=size, drop_frame=host.drop_frame), start=host.start
         )
 
+    def timeline(
+        self, path: Path, scenes: "Sequence[Scene]", rate: Fraction | None = None, size: tuple[int, int] | None = None
+    ) -> "Edit":
+        """The editor's cut of these scenes, also if its files have been renamed since."""
+        from linecut.media.moves import sightings
+        from linecut.roundtrip import footage_of
+
+        met = sightings(self.project.cache)
+        return linecut.read_timeline(path, rate=rate, size=size, known=footage_of(scenes), sightings=met)
+
     def joined(self, edits: "Sequence[Edit]") -> "Edit":
         return edits[0] if len(edits) == 1 else linecut.join_edits(self.script.stem if self.script else "Cut", edits)
 

@@ -204,6 +204,23 @@ def test_all_that_was_decided_follows_a_job_to_another_place(demo, project, tmp_
     assert model_work(new / "project") == work
 
 
+@pytest.mark.parametrize("suffix", [".xml", ".otio", ".edl"])
+def test_a_timeline_comes_back_after_its_takes_were_renamed(demo, project, tmp_path, suffix):
+    takes, mine = shutil.copytree(demo.folder / "takes", tmp_path / "takes"), tmp_path / f"mine{suffix}"
+    job = ("cut", demo.script, takes, "--project", project)
+    linecut(*job, "-o", mine)
+    wide, *_, nora, sam = sorted(takes.glob("*.mov"))
+    wide.rename(takes / "master.mov")  # its timecode starts on the hour, and so tells nothing
+    nora.rename(takes / "swapping")
+    sam.rename(nora)
+    (takes / "swapping").rename(sam)
+    assert linecut(*job, "--from", mine).stderr.splitlines()[-1] == "Cut again: lines 1-7."
+    assert linecut_json(*job, "--from", mine) == linecut_json(*job)
+
+    shutil.rmtree(project / "cache" / "probed")
+    assert wide.name in linecut(*job, "--from", mine).stderr.partition("No single take matches")[2]
+
+
 @pytest.fixture
 def job(tmp_path):
     """A remembered job on two sound files that linecut has met."""

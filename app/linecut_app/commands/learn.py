@@ -29,13 +29,11 @@ def learn(job: Job, timelines: tuple[Path, ...], output: Path | None, picture: P
     if output and output.suffix.lower() != ".toml":
         raise linecut.LinecutError(f"Cannot write {output}: a style's name must end in .toml.")
     from linecut.cutting.reading_back import find_lines
-    from linecut.roundtrip import footage_of
 
     scenes = job.scenes()
-    known = footage_of(scenes)
     examples = []
     for path in timelines:
-        timeline = linecut.read_timeline(path, known=known)
+        timeline = job.timeline(path, scenes)
         note(*timeline.notes)
         used = {event.media.fingerprint for event in timeline.picture}
         shown = [s for s in scenes if any(r.camera and r.camera.media.fingerprint in used for r in s.readings)]

@@ -51,12 +51,17 @@ class Moves:
         return next((place for place in places if place.exists()), path)
 
 
-def _met(store: Cache) -> dict[Path, str]:
-    """The fingerprint that each file had when it was last probed, the latest first."""
-    met: dict[Path, str] = {}
+def sightings(store: Cache) -> Iterator[tuple[Path, str]]:
+    """Each place where a file has been probed, with the fingerprint that it had, the latest first."""
     for path in store.newest_first(Probed):
         if (probed := Entry(path, Probed).load()) and probed.media and not strangers_in(probed, store.folder):
-            met.setdefault(probed.media.path, probed.media.fingerprint)
+            yield probed.media.path, probed.media.fingerprint
+
+
+def _met(store: Cache) -> dict[Path, str]:
+    met: dict[Path, str] = {}
+    for path, content in sightings(store):
+        met.setdefault(path, content)
     return met
 
 

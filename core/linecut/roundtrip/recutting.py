@@ -66,7 +66,9 @@ def recut(
     edit = Weaver(theirs, ours, pieces).edit(own | (theirs.found.keys() - {*theirs.in_order}))
     fresh = [line for line, placed in enumerate(edit.lines) if placed.heard and line in wanted and line not in held]
     summary = _summary(edit, ours.edit, own, fresh, held & wanted - own)
-    unmatched = [note for note in timeline.notes if not note.startswith("No single take")]  # music is no take
+    # Music is no take, but a line that seems left out may only lie in a file that was not recognised.
+    doubted = set(edit.missing) - set(ours.edit.missing)
+    unmatched = [note for note in timeline.notes if doubted or not note.startswith("No single take")]
     notes = (*unmatched, *[_UNKNOWN] * (not remembered), *summary, *edit.notes, *(ours.edit.notes if fresh else ()))
     return replace(edit, notes=notes)
 

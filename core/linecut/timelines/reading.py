@@ -17,7 +17,7 @@ from linecut.timelines.framing import Framer
 from linecut.timelines.layout import E, nearest_frame, overwritten
 from linecut.timelines.names import file_name, listed
 from linecut.timelines.nesting import Budget
-from linecut.timelines.relinking import Relinker
+from linecut.timelines.relinking import Relinker, Sightings
 from linecut.timelines.stated import Clip, Timeline
 
 # Each module has `parse(text, rate) -> Timeline`, and raises ValueError for a bad file.
@@ -38,6 +38,7 @@ def read_timeline(
     size: tuple[int, int] | None = None,
     known: Sequence[Media] = (),
     by_timecode: bool = True,
+    sightings: Sightings = (),
 ) -> Edit:
     """Read OTIO, FCP7 XML or an EDL. Dissolves become cuts, and nested timelines are flattened.
 
@@ -45,12 +46,14 @@ def read_timeline(
     the timeline states. An EDL states neither a file's start nor its length: there both are 0, and `source_in` counts
     from 00:00:00:00. `rate` is for EDLs only; by default it is the commonest among `known`. `size` is for those that
     state none. `by_timecode` lets a file of another name stand in, if it alone covers a clip's timecode.
+    `sightings` tell which of `known` once lay where the timeline says.
     """
     path = Path(path)
     rates = Counter(media.picture.rate for media in known if media.picture)
     timeline = parse_timeline(path, rate or max(rates, key=rates.__getitem__, default=None))
     with reading(path):
-        return _as_edit(timeline, timeline.name or path.stem, known, size, by_timecode)
+        relinker = Relinker(known, timeline.format, by_timecode=by_timecode, sightings=sightings)
+        return _as_edit(timeline, timeline.name or path.stem, known, size, relinker)
 
 
 def parse_timeline(path: Path, rate: Fraction | None) -> Timeline:
@@ -68,10 +71,9 @@ def parsed(path: Path, parse: Callable[[str], T]) -> T:
 
 
 def _as_edit(
-    timeline: Timeline, name: str, known: Sequence[Media], size: tuple[int, int] | None, by_timecode: bool
+    timeline: Timeline, name: str, known: Sequence[Media], size: tuple[int, int] | None, relinker: Relinker
 ) -> Edit:
     form = timeline.format
-    relinker = Relinker(known, form, by_timecode=by_timecode)
     clips = [clip for clip in timeline.clips if clip.event.length > 0 and not clip.title]
     stated = stated_media(clips, form)
     events = [relinker.relink(clip) or replace(clip.event, media=stated[clip.event.media.path]) for clip in clips]

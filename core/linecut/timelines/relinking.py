@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from itertools import takewhile
@@ -17,6 +17,8 @@ from linecut.timelines.reels import REEL_LENGTH, as_reel, frames_in_a_day, name_
 from linecut.timelines.stated import Clip
 
 _SLACK = Fraction(1, 10)  # seconds by which two programs may disagree about a file's ends
+
+Sightings = Iterable[tuple[Path, str]]  # where files have been, and their fingerprints
 
 
 def _fold(name: str) -> str:
@@ -39,7 +41,9 @@ def shared_depth(one: Path, other: Path) -> int:
 
 
 class Relinker:
-    def __init__(self, known: Sequence[Media], timeline: Format, *, by_timecode: bool = True) -> None:
+    def __init__(
+        self, known: Sequence[Media], timeline: Format, *, by_timecode: bool = True, sightings: Sightings = ()
+    ) -> None:
         self._by_timecode = by_timecode
         self._known = list({media.path: media for media in known}.values())
         self._timeline = timeline
@@ -52,10 +56,18 @@ class Relinker:
             keys |= {("reel", reel) for reel in (reels[media.path], whole_reel, whole_reel[:REEL_LENGTH].strip("_"))}
             for key in keys:
                 self._by_name[key].append(media)
+        by_content = {media.fingerprint: media for media in self._known}
+        self._once_at: dict[Path, dict[str, Media]] = defaultdict(dict)
+        for path, content in sightings:
+            if content in by_content:
+                self._once_at[path][content] = by_content[content]
         self.by_timecode_alone: set[Path] = set()
 
     def relink(self, clip: Clip) -> Event | None:
         """The clip's event in the one known file that fits it, or None if there are none or several."""
+        there = [media for media in self._once_at[clip.event.media.path].values() if _as_stated(clip, media)]
+        if len(fitting := [event for media in there if (event := self._placed(clip, media))]) == 1:
+            return fitting[0]
         parts, name = parts_of(clip.event.media.path), _fold(clip.name)
         keys = [("file", parts[0]), ("stem", stem_of(parts[0])), ("reel", as_reel(clip.reel))]
         if len(parts) == 1:  # a clip's own name counts only where no file is named
@@ -119,9 +131,13 @@ def relinked(edit: Edit, known: Sequence[Media]) -> Edit:
 
 def _same_clock(clip: Clip, media: Media) -> bool:
     """Whether timecode can stand in for a name. Files that start on the hour were only given that as a default."""
-    stated = clip.event.media
     if not media.origin or (media.timecode and str(media.timecode)[3:].replace(";", ":") == "00:00:00"):
         return False
+    return _as_stated(clip, media)
+
+
+def _as_stated(clip: Clip, media: Media) -> bool:
+    stated = clip.event.media
     return not stated.duration or max(abs(stated.origin - media.origin), abs(stated.duration - media.duration)) < _SLACK
 
 
