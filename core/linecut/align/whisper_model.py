@@ -11,23 +11,29 @@ import numpy as np
 from filelock import FileLock
 from platformdirs import user_cache_path
 
+from linecut.errors import ModelError
 from linecut.files import replacing
 from linecut.models import download, open_accented_paths
 
 
 def model_folder(name: str) -> Path:
-    return user_cache_path("linecut", ensure_exists=True) / f"whisper-{name}-int8"
+    return user_cache_path("linecut") / f"whisper-{name}-int8"
 
 
 def prepared_model(name: str) -> Path:
     """The folder of the converted model, such as that of "base". It is made on first use."""
     open_accented_paths()
     folder = model_folder(name)
-    with FileLock(f"{folder}.lock"):
-        if not folder.is_dir():
-            with replacing(folder) as made:
-                made.mkdir()
-                _convert(f"openai/whisper-{name}", made)
+    if folder.is_dir():
+        return folder
+    try:
+        with FileLock(f"{folder}.lock"):
+            if not folder.is_dir():  # unless another linecut made it meanwhile
+                with replacing(folder) as made:
+                    made.mkdir()
+                    _convert(f"openai/whisper-{name}", made)
+    except OSError as error:
+        raise ModelError(f"Cannot keep the speech model in {folder.parent}: {error.strerror}.") from error
     return folder
 
 

@@ -145,9 +145,11 @@ class Perception:
 
     def _looks_at(self, media: Media) -> Iterator[Task[Seen]]:
         speech, seconds = self._speech_in(media), float(media.duration)
-        entry = partial(self._cache.entry, Seen, seeing.VERSION, media.picture_content, speech)
-        # The user's names for faces refer to the tracks of a look already taken, so that one stands.
-        parts = 1 if entry().path.exists() else max(1, round(seconds / _PART_SECONDS))
+        # The user's names for faces refer to the tracks of a look already taken at the whole file, so that one stands.
+        taken = self._cache.entry(Seen, seeing.VERSION, media.content, speech).path.exists()
+        content = media.content if taken else media.picture_content
+        entry = partial(self._cache.entry, Seen, seeing.VERSION, content, speech)
+        parts = 1 if taken else max(1, round(seconds / _PART_SECONDS))
         for part in range(parts):
             work = partial(_look, media, speech, part, parts)
             yield Task(work, picture_files(media), seconds / parts, entry(part, parts) if parts > 1 else entry())

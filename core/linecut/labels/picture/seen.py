@@ -10,8 +10,8 @@ import numpy as np
 
 VERSION = 1
 
-X, Y, HEIGHT, YAW, TILT, ROLL = range(6)
-"""The columns of a pose, as in scene.Face."""
+X, Y, HEIGHT = range(3)
+"""The first columns of a pose. Yaw, tilt and roll follow, as in scene.Face."""
 
 
 @dataclass(frozen=True)
