@@ -67,7 +67,9 @@ def _reconcile(
             rest, cost = _reconcile(written, said[cut])
             return sorted([word, *rest], key=lambda each: each.start), cost + len(own)
     trust = float(np.mean([word.trust for word, _ in said]))
-    if likeness < 0.4 and trust > _SURE:
+    # A mishearing has about as many sounds as the words that it stands for.
+    overlong = said_sounds > 2 * written_sounds + 3 and any(word.trust > _SURE for word, _ in said)
+    if likeness < 0.4 and (trust > _SURE or overlong):
         return [word for word, _ in said if word.text], max(written_sounds, said_sounds)
 
     # Misheard: share the time among the written words by their sounds, leaving out the pauses.

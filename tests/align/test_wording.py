@@ -1,0 +1,20 @@
+import pytest
+
+from linecut.align.heard import HeardWord
+from linecut.align.phonemes import sounds_of, spell
+from linecut.align.wording import compare
+
+
+@pytest.mark.parametrize(
+    ("heard", "shown"),
+    [
+        ({"a": 0.2}, "The boat is sold."),
+        ({"Well": 0.3, "listen,": 0.9, "a": 0.2}, "Well listen, a boat is sold."),
+        ({"Well": 0.3, "listen,": 0.3, "a": 0.2}, "The boat is sold."),
+    ],
+)
+def test_an_ad_lib_beside_a_misheard_word_is_shown_if_some_of_it_is_sure(heard, shown):
+    heard = heard | dict.fromkeys(["boat", "is", "sold"], 0.9)
+    words = [HeardWord(text, 30 * n, 30 * n + 30, trust) for n, (text, trust) in enumerate(heard.items())]
+    wording = compare(spell("The boat is sold.", "en"), words, [sounds_of(text, "en") for text in heard])
+    assert " ".join(word.text for word in wording.words) == shown
