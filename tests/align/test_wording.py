@@ -9,11 +9,11 @@ from linecut.align.wording import compare
     ("heard", "shown"),
     [
         ({"a": 0.2}, "The boat is sold."),
-        ({"Well": 0.3, "listen,": 0.9, "a": 0.2}, "Well listen, a boat is sold."),
-        ({"Well": 0.3, "listen,": 0.3, "a": 0.2}, "The boat is sold."),
+        ({"Well": 0.5, "listen,": 0.5, "a": 0.2}, "Well listen, a boat is sold."),
+        ({"Well": 0.1, "listen,": 0.2, "a": 0.2}, "The boat is sold."),
     ],
 )
-def test_an_ad_lib_beside_a_misheard_word_is_shown_if_some_of_it_is_sure(heard, shown):
+def test_an_ad_lib_beside_a_misheard_word_is_shown_unless_it_is_made_up(heard, shown):
     heard = heard | dict.fromkeys(["boat", "is", "sold"], 0.9)
     words = [HeardWord(text, 30 * n, 30 * n + 30, trust) for n, (text, trust) in enumerate(heard.items())]
     wording = compare(spell("The boat is sold.", "en"), words, [sounds_of(text, "en") for text in heard])

@@ -7,7 +7,7 @@ from itertools import accumulate
 import numpy as np
 from rapidfuzz.distance import Indel, LCSseq, Levenshtein
 
-from linecut.align.heard import HeardWord
+from linecut.align.heard import HeardWord, made_up
 from linecut.align.phonemes import Spelling
 
 _SURE = 0.6  # the recogniser's trust from which a difference is put down to the actor
@@ -68,7 +68,7 @@ def _reconcile(
             return sorted([word, *rest], key=lambda each: each.start), cost + len(own)
     trust = float(np.mean([word.trust for word, _ in said]))
     # A mishearing has about as many sounds as the words that it stands for.
-    overlong = said_sounds > 2 * written_sounds + 3 and any(word.trust > _SURE for word, _ in said)
+    overlong = said_sounds > 2 * written_sounds + 3 and not made_up([word for word, _ in said])
     if likeness < 0.4 and (trust > _SURE or overlong):
         return [word for word, _ in said if word.text], max(written_sounds, said_sounds)
 
