@@ -102,7 +102,7 @@ def test_the_cut_is_the_same_in_any_order_with_any_number_of_workers(demo, proje
     assert results(takes[::-1], "--project", project, "--workers", 4) == expected
 
 
-@pytest.mark.parametrize(("cores", "free", "count"), [(2, 20, 2), (16, 4, 5), (64, 128, 64), (8, 0.2, 1)])
+@pytest.mark.parametrize(("cores", "free", "count"), [(2, 20, 2), (16, 4, 4), (64, 128, 64), (8, 0.2, 1)])
 def test_workers_fit_the_cores_and_the_memory(cores, free, count):
     assert fitting_count(cores, int(free * GIGABYTE)) == count
 

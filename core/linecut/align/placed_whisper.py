@@ -15,7 +15,7 @@ class PlacedWhisper:
 
     def __init__(self, folder: Path, threads: int) -> None:
         self._load = partial(
-            ctranslate2.models.Whisper, str(folder), compute_type="int8_float32", intra_threads=threads
+            ctranslate2.models.Whisper, str(folder), compute_type="int8_float32", inter_threads=threads, intra_threads=1
         )
         model = None
         if hardware.ready_cuda():

@@ -25,7 +25,8 @@ _UNSPACED = {"zh", "ja", "th", "lo", "my", "yue"}
 
 class Recogniser:
     def __init__(self, model: str, threads: int) -> None:
-        folder = prepared_model(model)
+        """`threads` is how many may call `transcribe` at once, each on a core."""
+        folder, self.threads = prepared_model(model), threads
         self._whisper = PlacedWhisper(folder, threads)
         self._vocabulary = tokenizers.Tokenizer.from_file(str(folder / "tokenizer.json"))
         self._features = FeatureExtractor(feature_size=self._whisper.n_mels)

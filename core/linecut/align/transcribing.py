@@ -5,8 +5,9 @@ one level, a breath at a time. A phrase whose words do not fit its length is hea
 """
 
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -22,7 +23,7 @@ _PASSAGE = 11 * FRAME_RATE
 _LONGEST_PHRASE = 18 * FRAME_RATE
 _MARGIN = 20  # frames of the recording kept on each side of a phrase
 _BREATH = 40  # phrases closer than this are heard together
-_BATCH = 16
+_BATCH = 8
 # Frames of silence after the speech, at each try. More is dearer, and nearer to what Whisper was trained on.
 _SILENCES = (2 * FRAME_RATE, 5 * FRAME_RATE, 7 * FRAME_RATE, 10 * FRAME_RATE)
 
@@ -112,10 +113,13 @@ class Transcriber:
 
     def _recognise(self, groups: list[list[_Piece]], language: str, silence: int) -> dict[_Piece, list[HeardWord]]:
         found: dict[_Piece, list[HeardWord]] = {piece: [] for group in groups for piece in group}
-        for batch in _batches(groups):
+
+        def transcribed(batch: list[list[_Piece]]) -> Iterator[tuple[list[_Piece], np.ndarray, list[HeardWord]]]:
             sounds, clocks = zip(*map(self._passage, batch), strict=True)
-            transcripts = self._recogniser.transcribe(sounds, language, silence=silence)
-            for group, clock, words in zip(batch, clocks, transcripts, strict=True):
+            return zip(batch, clocks, self._recogniser.transcribe(sounds, language, silence=silence), strict=True)
+
+        with ThreadPoolExecutor(self._recogniser.threads) as pool:
+            for group, clock, words in chain.from_iterable(pool.map(transcribed, _batches(groups))):
                 voiced = np.array([(clock >= p.start) & (clock < p.end) & self._audible[clock] for p in group])
                 words = [word for word in words if sounds_of(word.text, language)]
                 words = _unlooped(words, runs(voiced.any(axis=0), bridge=6), language)

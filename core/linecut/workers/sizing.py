@@ -7,7 +7,7 @@ from pathlib import Path, PurePosixPath
 import psutil
 from loky import cpu_count  # heeds a container's limit
 
-WORKER_MEMORY, MAIN_MEMORY = 750 << 20, 300 << 20  # bytes
+WORKER_MEMORY, MAIN_MEMORY = 850 << 20, 300 << 20  # bytes
 _LIMITS = {"": "sys/fs/cgroup/{}/memory.max", "memory": "sys/fs/cgroup/memory/{}/memory.limit_in_bytes"}  # v2 and v1
 
 
