@@ -65,14 +65,47 @@ def test_any_of_the_promised_times_gives_the_frame_shown(clip, asked, in_order):
             assert numbers([reader.frame_at(halves / RATE / 2)]) == [halves // 2]
 
 
-def test_promised_key_frames_cost_one_packet_each(tmp_path, monkeypatch):
-    media = probe(write_video(tmp_path / "a.mov", 120 / RATE, rate=RATE, options={"g": "24", "sc_threshold": "0"}))
+OPEN_HEVC = {"preset": "ultrafast", "x265-params": "keyint=24:scenecut=0:log-level=none:pools=1"}
+
+
+@pytest.mark.parametrize(
+    "how",
+    [
+        {"options": {"g": "24", "sc_threshold": "0"}},
+        {"options": {"x264-params": "open-gop=1:keyint=24:scenecut=0:b-adapt=0"}},
+        {"codec": "libx265", "options": OPEN_HEVC},
+    ],
+    ids=["closed", "open H.264", "open HEVC"],
+)
+def test_promised_key_frames_need_nothing_that_is_shown_after_them(tmp_path, monkeypatch, how):
+    media = probe(write_video(tmp_path / "a.mov", 120 / RATE, rate=RATE, **how))
     fed = []
     monkeypatch.setattr(frames, "decode", lambda stream, packet: fed.append(packet) or decode(stream, packet))
     with FrameReader(media) as reader:
         reader.only(reader.key_times)
         assert numbers(map(reader.frame_at, reader.key_times)) == [0, 24, 48, 72, 96]
-    assert sum(packet is not None for packet in fed) == 5
+    shown = [round(packet.pts * packet.time_base * RATE) for packet in fed if packet]
+    assert len(shown) == len(set(shown)) and all(-number % 24 <= 3 for number in shown)
+
+
+def test_a_real_phones_key_frame_is_reached_without_the_group_before(shared, monkeypatch):
+    fed = []
+    monkeypatch.setattr(frames, "decode", lambda stream, packet: fed.append(packet) or decode(stream, packet))
+    with FrameReader(probe(shared / "recordings/iphone-hevc10-edit-list.mp4")) as reader:
+        reader.only([key := reader.key_times[1]])
+        assert reader.frame_at(key).time == key == Fraction(3, 5)
+    assert len(fed) <= 5
+
+
+@pytest.mark.parametrize("name", ["sony-a7m3.mts", "xdcam-hd-anamorphic.mov", "iphone-hevc10-edit-list.mp4"])
+def test_real_files_give_the_same_frames_when_only_some_are_promised(shared, name):
+    media = probe(shared / "recordings" / name)
+    with FrameReader(media) as reader:
+        wanted = [(frame.time, frame.rgb(36).tobytes()) for frame in reader.frames(0, 1)][1::3]
+    times = [time + 1 / media.picture.rate / 4 for time, _ in wanted]
+    with FrameReader(media) as reader:
+        reader.only(times)
+        assert [(frame.time, frame.rgb(36).tobytes()) for frame in map(reader.frame_at, times)] == wanted
 
 
 def test_real_files_give_all_their_frames(shared):

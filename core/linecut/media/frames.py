@@ -17,6 +17,7 @@ from linecut.errors import LinecutError
 from linecut.footage import Media, Picture
 from linecut.media.accelerating import Accelerator, AcceleratorError, accelerator_for, is_large
 from linecut.media.container import decode, open_container, packets, picture_stream, seek, tick, time_zero
+from linecut.media.key_frames import key_stamps
 
 _UNSPECIFIED, _BT709, _BT601 = 2, 1, 6  # colour matrices, as numbered by ITU-T H.273
 _SEEK_COST = 4  # in frames decoded
@@ -95,22 +96,10 @@ class FrameReader:
     @cached_property
     def key_times(self) -> tuple[Fraction, ...]:
         """When the frames that decode on their own are shown, in order. The first may be before zero."""
-        with open_container(self._path, probed=True) as container:
-            stream = container.streams[self._stream.index]
-            entries = stream.index_entries
-            if 0 < stream.frames <= len(entries):
-                # The index holds decoding times, which run ahead of showing times by a fixed delay.
-                first = next(packets(container, [stream]), None)
-                delay = first.pts - first.dts if first and first.pts is not None and first.dts is not None else 0
-                stamps = [entry.timestamp + delay for entry in entries if entry.is_keyframe]
-            else:
-                stamps = []
-                for count, packet in enumerate(packets(container, [stream]), 1):
-                    if packet.is_keyframe:
-                        stamps.append(packet.pts if packet.pts is not None else packet.dts or 0)
-                    if count == len(stamps) == 12:  # all-intra: no need to read the rest
-                        rate = self._picture.rate
-                        return tuple(index / rate for index in range(math.ceil(self._duration * rate)))
+        stamps = key_stamps(self._path, self._stream.index)
+        if stamps is None:
+            rate = self._picture.rate
+            return tuple(index / rate for index in range(math.ceil(self._duration * rate)))
         times = (stamp * self._tick - self._zero for stamp in sorted(stamps))
         return tuple(time for time in times if time < self._duration) or (Fraction(0),)
 
@@ -187,18 +176,26 @@ class FrameReader:
         return (self._key_before(start) - self._shown.time) * self._picture.rate > _SEEK_COST
 
     def _go_to(self, start: Fraction) -> None:
-        key, margin = min(self._key_before(start), start + self._slack), Fraction(0)
-        while True:
-            from_top = key - margin < self.key_times[0]
+        for aim in self._aims(min(self._key_before(start), start + self._slack)):
+            from_top = aim < self.key_times[0]
             if from_top and not self._fresh:
                 self._container.close()
                 self._open()
             self._fresh, self._stopped_at = False, None
-            if from_top or seek(self._container, self._stream, (self._zero + key - margin) * self._speed):
-                self._upcoming = self._decode(self._packets_from_key(), key - margin)
+            if from_top or seek(self._container, self._stream, (self._zero + aim) * self._speed):
+                self._upcoming = self._decode(self._packets_from_key(), aim)
                 self._shown, self._next = None, next(self._upcoming, None)
                 if from_top or (self._next and self._next.time <= start + self._slack):
                     return
+
+    def _aims(self, key: Fraction) -> Iterator[Fraction]:
+        """Where to seek in turn, until that key frame or an earlier one comes. Some formats land after their aim."""
+        if "mov" in self._container.format.name:  # aimed at an iPhone's key frame, FFmpeg lands on the one before
+            after = bisect_right(self.key_times, key)
+            yield (key + (self.key_times[after] if after < len(self.key_times) else self._duration)) / 2
+        margin = Fraction(0)
+        while True:
+            yield key - margin
             margin = 4 * margin + Fraction(1, 4)
 
     def _packets_from_key(self) -> Iterator[av.Packet]:
@@ -240,6 +237,8 @@ class FrameReader:
 
     def _is_needed(self, start: Fraction, end: Fraction) -> bool:
         """Whether a frame that is shown over this time may be asked for."""
+        if self._picture.interlaced and self._stream.codec_context.name == "h264":
+            return True  # a packet may hold one field, and to skip that would spoil the other
         if self._picture.variable_rate:  # it may be held for longer
             end += 2 / self._picture.rate
             if self._wanted is None:
