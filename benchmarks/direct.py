@@ -45,7 +45,7 @@ def scenes(options):
     for scene in options.paths:
         truth = json.loads((scene / "truth.json").read_text())
         with tempfile.TemporaryDirectory() as project:
-            command = ("-m", "linecut_app", "direct", scene / "media", "--project", project, "--json")
+            command = (sys.executable, "-m", "linecut_app", "direct", scene / "media", "--project", project, "--json")
             result, seconds, peak = run(*command)
             again = run(*command, "--style", "calm")[1]
         speed = sum(take["seconds"] for take in truth["takes"].values()) / seconds
@@ -73,7 +73,7 @@ def memory(options):
             _loop(options.paths[0], video, 60 * minutes)
             if not options.cold:
                 _repeat_model_work(video, project)
-            command = ("-m", "linecut_app", "direct", video, "--project", project, "--json")
+            command = (sys.executable, "-m", "linecut_app", "direct", video, "--project", project, "--json")
             result, seconds, peak = run(*command)
             again = run(*command, "--style", "calm")[1]
         found = f"{len(result['people'])} people, {len(result['shots'])} shots"
