@@ -166,6 +166,11 @@ def test_a_draft_keeps_what_most_takes_say_in_their_order():
     assert " ".join(line.text for line in draft_scene(takes, "en").lines) == " ".join(TEXTS)
 
 
+def test_a_call_garbled_past_knowing_in_one_take_is_no_line_of_the_draft():
+    takes = [transcript("Action.", *TEXTS, "And cut.") for _ in range(3)] + [transcript("Jackson.", *TEXTS, "Enquart.")]
+    assert " ".join(line.text for line in draft_scene(takes, "en").lines) == " ".join(TEXTS)
+
+
 def test_a_noise_is_chatter_unless_it_falls_between_two_lines_of_the_scene():
     heard = transcript(*TEXTS[:3])
     clap, cup = (10, 20), (heard.phrases[0][1] + 20, heard.phrases[0][1] + 40)

@@ -40,7 +40,9 @@ def draft_scene(takes: Sequence[Heard], language: str, speakers: int | None = No
             (heard, m) for heard, own in zip(takes, found, strict=True) for m in own if m.line == index and m.complete
         ]
         holding = sum(any(match.line == index for match in own) for own in found)
-        passing = sum(own[0].line <= index <= max(match.line for match in own) for own in found if own)
+        # What one take alone has at either end, such as a garbled "cut", is passed by those that reach the next line.
+        reach = holding == 1 and index in (0, len(texts) - 1)
+        passing = sum(own[0].line - reach <= index <= max(match.line for match in own) + reach for own in found if own)
         if said and (holding >= 0.5 * passing or len(takes) < 3):
             kept.append(_most_typical([_text(_words_in(heard, match)) for heard, match in said]))
             frames.append(np.concatenate([voice_frames(heard.signal, [match.frames]) for heard, match in said]))
