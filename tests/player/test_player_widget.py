@@ -1,3 +1,5 @@
+import gc
+import threading
 from dataclasses import replace
 
 import pytest
@@ -25,7 +27,7 @@ def cut(numbered):
 def player(qtbot, cut):
     player = Player(engine=Engine(SilentSink()))
     qtbot.addWidget(player)
-    player.resize(340, 300)
+    player.resize(340, 480)  # tall, so that the picture fills the width in any font
     player.show()
     player.set_edit(cut)
     return player
@@ -103,3 +105,15 @@ def test_every_control_is_safe_without_a_cut(qtbot, player):
     player.audition([])
     qtbot.mouseClick(player.strip, Qt.MouseButton.LeftButton)
     assert (player.engine.speed, player.engine.frame, player.grab().isNull()) == (0, 0, False)
+
+
+@pytest.mark.parametrize("closed", [True, False])
+def test_a_player_that_is_collected_ends_its_threads_quietly(qtbot, closed):
+    before = set(threading.enumerate())
+    player = Player(engine=Engine(SilentSink()))
+    player.itself = player  # so that only the collector frees it
+    if closed:
+        player.close()
+    del player
+    gc.collect()
+    qtbot.waitUntil(lambda: set(threading.enumerate()) <= before)

@@ -11,6 +11,7 @@ from qtpy.QtWidgets import QApplication, QLabel, QToolButton, QWidget
 from linecut.edit import Edit
 from linecut.scene import Reading
 from linecut_app.panel.controls import across, down
+from linecut_app.panel.lifetime import when_gone
 from linecut_app.panel.player.buttons import FASTER, NEXT, PAUSE, PLAY, ShapeButton, mirrored
 from linecut_app.panel.player.engine import Engine
 from linecut_app.panel.player.programme import Card
@@ -37,7 +38,7 @@ class Player(QWidget):
         self._timer.setTimerType(Qt.TimerType.PreciseTimer)
         self._timer.setInterval(POLL_MS)
         self._timer.timeout.connect(self._poll)
-        self.destroyed.connect(lambda _=None, engine=self.engine: engine.close())
+        when_gone(self, self.engine.close)
         QApplication.instance().aboutToQuit.connect(self.close)
 
         self.viewer, self.strip = Viewer(), Strip(self.engine.programme)

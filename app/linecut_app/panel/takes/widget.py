@@ -11,6 +11,7 @@ from qtpy.QtWidgets import QFrame, QScrollArea, QScrollBar, QSizePolicy, QStacke
 from linecut.scene import Reading, Scene, Word
 from linecut.timecode import Span
 from linecut_app.panel.controls import button, label, silently
+from linecut_app.panel.lifetime import when_gone
 from linecut_app.panel.player.buttons import FIT, MINUS, NEXT, PLAY, PLUS, ShapeButton, mirrored
 from linecut_app.panel.player.soundtrack import trouble
 from linecut_app.panel.takes.canvas import ZOOM, Canvas
@@ -36,7 +37,7 @@ class TakeTimeline(QWidget):
         self._waiting = QTimer(self)
         self._waiting.setInterval(25)
         self._waiting.timeout.connect(self._collect_peaks)
-        self.destroyed.connect(lambda _=None, waveforms=self._waveforms: waveforms.drop())
+        when_gone(self, self._waveforms.drop)
 
         self.title = label()
         self.title.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
