@@ -3,7 +3,7 @@
 python benchmarks/peers.py plain|tuned|hearing JOB_AS_JSON
 
 `plain` is whisper-timestamped, with faces on every frame. `tuned` is faster-whisper in 8 bits, with faces six times a
-second. `hearing` is faster-whisper at its most accurate, without the picture.
+second. `hearing` is faster-whisper unbatched, without the picture.
 Each prints readings as `linecut analyze --json` does.
 
 All run a process on each core, longest take first, and decode greedily with no retries. The picture is decoded without
