@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from linecut.analysis.options import CLUSTER_VARIABLE, WORKERS_VARIABLE
+from linecut.analysis.options import CLUSTER_VARIABLE, MOST_WORKERS, WORKERS_VARIABLE
 
 
 def _pass_on(variable: str, context: click.Context, option: click.Parameter, value: object) -> None:
@@ -21,7 +21,7 @@ def _pass_on(variable: str, context: click.Context, option: click.Parameter, val
 def worker_options(command: Callable[..., Any]) -> Callable[..., Any]:
     workers = click.option(
         "--workers",
-        type=click.IntRange(1, 256),
+        type=click.IntRange(1, MOST_WORKERS),
         metavar="N",
         expose_value=False,
         callback=partial(_pass_on, WORKERS_VARIABLE),

@@ -64,6 +64,11 @@ def export(edit: Edit, path: str | Path, options: ExportOptions = ExportOptions(
     return notes
 
 
+def check_report(path: Path) -> None:
+    if path.suffix.lower() not in (".html", ".htm"):
+        raise LinecutError(f"Cannot write {path}: the report's name must end in .html.")
+
+
 def check_output(path: Path, *, keep: Iterable[Path] = ()) -> None:
     """Fail now if an export to `path` would fail later, or would replace one of the files in `keep`."""
     if path.suffix.lower() not in WRITERS:

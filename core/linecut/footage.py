@@ -73,6 +73,16 @@ class Media:
         """For the key of what is seen in it, which changes with its proxy too."""
         return self.content + self.proxy_content
 
+    @property
+    def picture_file(self) -> Path:
+        """The one that its picture is decoded from."""
+        return self.proxy or self.path
+
+    @property
+    def sound_file(self) -> Path:
+        """A proxy's sound is used only where the original cannot be decoded."""
+        return self.proxy if self.raw and self.proxy else self.path
+
     def with_proxy(self, proxy: "Media") -> "Media":
         return replace(self, proxy=proxy.path, proxy_content=proxy.content)
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from linecut.errors import LinecutError
+from linecut.exports import check_report
 from linecut_app.job import PATH, Job, job_arguments
 from linecut_app.terminal import note
 
@@ -15,8 +15,7 @@ from linecut_app.terminal import note
 @click.option("--lut", type=PATH, metavar="FILE", help="A .cube viewing LUT for the thumbnails.")
 def report(job: Job, output: Path, lut: Path | None) -> None:
     """Write the coverage report: the lined script, and what is still missing."""
-    if output.suffix.lower() not in (".html", ".htm"):
-        raise LinecutError(f"Cannot write {output}: the report's name must end in .html.")
+    check_report(output)
     from linecut.own_files import claim
     from linecut.render.report import write_report
 

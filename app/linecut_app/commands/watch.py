@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 import click
 
 from linecut.errors import LinecutError
+from linecut.exports import check_report
 from linecut_app.cut_options import Order, cut_options
 from linecut_app.job import PATH, Job, job_arguments
 from linecut_app.picking import style_asked, style_options
@@ -32,8 +33,8 @@ if TYPE_CHECKING:
 def watch(job: Job, style: "Style", order: Order, report: Path | None, settle: float) -> None:
     """Analyse takes as they land in a folder, and keep the cut and the report current."""
     order.check(job)
-    if report and report.suffix.lower() not in (".html", ".htm"):
-        raise LinecutError(f"Cannot write {report}: the report's name must end in .html.")
+    if report:
+        check_report(report)
     if job.script and not job.script.exists():
         raise LinecutError(f"{job.script} does not exist.")
     from linecut_app.watch.outputs import Outputs

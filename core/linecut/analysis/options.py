@@ -11,6 +11,7 @@ Progress = Callable[[float, float], None]
 
 # Where the work is done changes no result, so it is no part of the options, and is never stored with a project.
 WORKERS_VARIABLE, CLUSTER_VARIABLE, PATIENCE_VARIABLE = "LINECUT_WORKERS", "LINECUT_CLUSTER", "LINECUT_PATIENCE"
+MOST_WORKERS = 256
 
 Model = Literal["tiny", "base", "small"]
 

@@ -65,7 +65,7 @@ class FrameReader:
     def __init__(self, media: Media, *, threads: int = 1, draft: bool = False) -> None:
         if media.picture is None:
             raise LinecutError(f"{media.path} has no picture.")
-        self._path, self._duration = media.proxy or media.path, media.duration
+        self._path, self._duration = media.picture_file, media.duration
         self._picture = media.picture
         self._threads, self._draft = threads, draft
         self._reformatter, self._unpacker = VideoReformatter(), VideoReformatter()

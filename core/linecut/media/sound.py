@@ -33,7 +33,7 @@ class SoundReader:
 
     def __init__(self, media: Media) -> None:
         self._media = media
-        self._path = media.proxy if media.raw and media.proxy else media.path
+        self._path = media.sound_file
         self._container = open_container(self._path, probed=True)
         self._zero = time_zero(self._container)
         self._untouched = True

@@ -13,7 +13,7 @@ from jinja2 import Environment, StrictUndefined
 
 from linecut.cache import Cache
 from linecut.edit import crop_of
-from linecut.errors import LinecutError
+from linecut.exports import check_report
 from linecut.files import write_bytes
 from linecut.footage import Source
 from linecut.render.coverage import Coverage, changes, coverage_of
@@ -26,8 +26,7 @@ MOST_DECODERS = 4
 
 def write_report(scenes: Sequence[Scene], path: Path, *, cache: Cache, lut: Path | None = None) -> tuple[str, ...]:
     """Returns a note for each file whose pictures could not be read."""
-    if path.suffix.lower() not in (".html", ".htm"):
-        raise LinecutError(f"Cannot write {path}: the report's name must end in .html.")
+    check_report(path)
     coverages = [coverage_of(scene) for scene in scenes]
     with Workers(cluster="") as workers:
         stills = _stills(coverages, Thumbnailer(cache, lut, workers))

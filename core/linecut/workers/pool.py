@@ -14,7 +14,7 @@ from pathlib import Path
 from queue import SimpleQueue
 from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar
 
-from linecut.analysis.options import CLUSTER_VARIABLE, PATIENCE_VARIABLE, WORKERS_VARIABLE
+from linecut.analysis.options import CLUSTER_VARIABLE, MOST_WORKERS, PATIENCE_VARIABLE, WORKERS_VARIABLE
 from linecut.cache import Entry
 from linecut.errors import FileError, WorkersError
 from linecut.footage import Media
@@ -28,7 +28,6 @@ T = TypeVar("T")
 Stamps = dict[Path, Stamp | None]
 
 PATIENCE = 20  # seconds for which a decoder may be stuck
-MOST_WORKERS = 256
 
 
 @dataclass(frozen=True)
@@ -41,11 +40,11 @@ class Task(Generic[T]):
 
 
 def sound_files(media: Iterable[Media]) -> tuple[Path, ...]:
-    return tuple(dict.fromkeys(each.proxy if each.raw and each.proxy else each.path for each in media))
+    return tuple(dict.fromkeys(each.sound_file for each in media))
 
 
 def picture_files(media: Media) -> tuple[Path, ...]:
-    return (media.proxy or media.path,)
+    return (media.picture_file,)
 
 
 class Workers:

@@ -137,7 +137,7 @@ class _Deck:
         except Exception as error:  # whatever it is, the other shots still play
             self._open = None
             self._report(trouble(shot.media, error))
-            return Card("MEDIA OFFLINE", (shot.media.proxy or shot.media.path).name)
+            return Card("MEDIA OFFLINE", shot.media.picture_file.name)
 
     def _reader_of(self, media: Media) -> FrameReader:
         if self._open is None or self._open[0] != media:
