@@ -12,6 +12,7 @@ class Kind(Enum):
     LINE = auto()  # about one line of a cut
     CHECK = auto()  # what the check found wrong in one line of a cut
     SCRIPT_CHANGE = auto()  # how the script or the takes now differ from those of a stored cut
+    PROVISIONAL = auto()  # a cut was made before analysis had finished
 
 
 class Note(str):

@@ -233,6 +233,17 @@ class CutawaySound:
 
 
 @dataclass(frozen=True)
+class TakesIn:
+    """How far an unfinished analysis has come."""
+
+    done: int
+    total: int  # of the job's takes that have sound, in any scene
+
+    def __str__(self) -> str:
+        return f"{self.done} of {self.total} take{'s' * (self.total != 1)}"
+
+
+@dataclass(frozen=True)
 class Scene:
     """A scene's lines, its takes, and every reading of each line, as analysis found them."""
 
@@ -252,6 +263,7 @@ class Scene:
     other_scenes: tuple[tuple[Line, ...], ...] = ()  # the lines of the rest of the script, analysed or not
     job_files: frozenset[str] = frozenset()  # fingerprints of the files of all the job's takes, in any scene
     cutaway_sounds: Mapping[str, CutawaySound] = field(default_factory=dict)  # by the camera file's fingerprint
+    provisional: TakesIn | None = None  # set where analysis handed it over before it had finished
 
     @property
     def all_lines(self) -> list[Line]:

@@ -22,7 +22,7 @@ from linecut.labels import sentiment
 from linecut.labels.cutaway_sounds import cutaway_sound
 from linecut.models import SENTENCE_ENCODER
 from linecut.project.line_changes import rewritten
-from linecut.scene import CutawaySound, Scene
+from linecut.scene import CutawaySound, Scene, TakesIn
 from linecut.screenplay import Script, ScriptScene
 from linecut.script.language import check_language, main_language
 from linecut.script.selection import select_scenes
@@ -92,9 +92,11 @@ def find_scenes(inputs: Inputs, script_path: Path | None, run: Run) -> tuple[lis
         except LinecutError:  # later takes may hold the scene
             return
         if run.so_far:
-            run.so_far(
-                [assemble(scene, cast, language, own, transcripts, scans, (), names) for scene, own in found.items()]
+            takes_in = TakesIn(len(transcripts), sum(bool(take.microphones) for take in takes))
+            early = (
+                assemble(scene, cast, language, own, transcripts, scans, (), names) for scene, own in found.items()
             )
+            run.so_far([replace(scene, provisional=takes_in) for scene in early])
 
     tasks = TakeTasks(run, inputs.models, preview if run.so_far else None)
     transcripts = tasks.transcribe(
