@@ -156,7 +156,7 @@ def measure(play: Path, shape: Shape, folder: Path) -> dict[str, float]:
         recordings = group_recordings(shoot.media, shoot.surveys)
         ids = {each.media.path.stem: each.id for each in recordings}
         links = [Link(id, ids[f"T{name[1:]}"], Fraction(0)) for name, id in ids.items() if name[0] == "A"]
-        takes, _ = form_takes(recordings, links, linecut.TakeOptions())
+        takes, _ = form_takes(recordings, links, linecut.TakeOptions(), lambda media: None)
     heard = {take: shoot.heard[take.cameras[0].media.fingerprint] for take in takes}
     with stage("Sorting and matching"):
         found = SceneSorter(shoot.script, "en").sort(heard)

@@ -2,12 +2,17 @@
 
 Scores are log odds against "this is other talk". Each phoneme of each line is a state, so an actor may add, drop or
 change words, break off, or come in late. The order of the script is a preference that enough evidence overrules.
+
+The search runs on integers whose high bits are a path's score and whose low bits say where it entered its line, so that
+one `maximum` both chooses among paths and remembers the choice.
 """
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain, pairwise
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from linecut.speech.phonemes import SAME, SIMILAR, UNKNOWN, Pronunciation
 from linecut.speech.transcript import FRAME_RATE, TimedWord
@@ -15,7 +20,8 @@ from linecut.speech.voices import STRANGER, SpeakerOdds
 
 _MATCH, _NEAR_MATCH, _MISMATCH, INSERTION, DELETION = 1.3, -0.2, -1.4, -1.2, -1.0
 _ADDED_WORD, _DROPPED_WORD = -1.8, -3.0
-_BREAK_OFF, _LATE_ENTRY, _PARAPHRASE = -3.0, -6.0, -3.5
+_BREAK_OFF, _PARAPHRASE = -3.0, -3.5
+_LATE_ENTRY = 2 * _DROPPED_WORD + 5e-4  # or rounding would choose between them
 _REPEAT, _SKIP, _GO_BACK, _PICKUP, _TALK = -3.0, -3.5, -5.5, -3.5, -1.5
 NEVER = -1e9
 
@@ -24,6 +30,8 @@ EMISSION = np.where(SAME, _MATCH, np.where(SIMILAR, _NEAR_MATCH, _MISMATCH))
 EMISSION[UNKNOWN] = -0.15
 
 _WHOLE, _BROKEN, _LOOSE, _OTHER = range(4)
+_BETWEEN_LINES = -1e4  # so that deletions never lead from one line into the next
+_MOST_GAIN = 5  # for each recognised phoneme, by its sound and its voice
 
 
 @dataclass(frozen=True)
@@ -46,11 +54,11 @@ class Decoder:
 
     def __init__(self, lines: Sequence[Sequence[Pronunciation]], pickup: float = _PICKUP) -> None:
         """`pickup` is the score for starting a take at any line but the first."""
-        self._count = len(lines)
+        self.count = len(lines)
         phonemes, losses, boundaries, stops = [], [], [], []
         for words in lines:
             phonemes.append(UNKNOWN)
-            losses.append(-1e4)  # so that deletions never lead from one line into the next
+            losses.append(_BETWEEN_LINES)
             boundaries.append(True)
             stops.append(False)
             for word in words:
@@ -59,136 +67,166 @@ class Decoder:
                 losses += [max(DELETION, min(_DROPPED_WORD / len(word.phonemes), DELETION / 2))] * len(word.phonemes)
                 boundaries += [*inner, True]
                 stops += [*inner, not word.text[-1].isalnum()]
-        self._lengths = np.array([sum(len(word.phonemes) for word in words) for words in lines])
-        self._ends = np.cumsum(self._lengths + 1) - 1
-        self._starts = self._ends - self._lengths
-        self._line = np.repeat(np.arange(self._count), self._lengths + 1)
-        self._states = np.arange(len(phonemes))
-        self._lost = np.cumsum(losses)
-        self._boundary, self._stop = np.array(boundaries), np.array(stops)
-        self._edge = np.isin(self._states, [self._starts, self._ends])
-        self._inner_boundary = np.where(self._boundary & ~self._edge, 0, NEVER)
-
-        self._emission = EMISSION[:, phonemes]
-        self._emission[:, self._starts] = NEVER
-        self._emission = np.ascontiguousarray(self._emission)  # it is read a row at a time
+        self.lengths = np.array([sum(len(word.phonemes) for word in words) for words in lines])
+        self.ends = np.cumsum(self.lengths + 1) - 1
+        self.starts = self.ends - self.lengths
+        self.phonemes, self.losses = np.array(phonemes), np.array(losses)
+        self.boundary, self.stop = np.array(boundaries), np.array(stops)
 
         self._vocabulary: dict[tuple[int, ...], list[int]] = {}
         for index, words in enumerate(lines):
             for known in {word.phonemes for word in words}:
                 self._vocabulary.setdefault(known, []).append(index)
 
-        # order[kind, previous line + 1, next line]
-        step = np.arange(self._count) - np.arange(-1, self._count)[:, None]
+        # order[kind and previous line + 1, next line]
+        step = np.arange(self.count) - np.arange(-1, self.count)[:, None]
         onward = np.select(
             [step == 1, step == 0, step > 1], [0, _REPEAT, np.maximum(_SKIP - (step - 2), _GO_BACK - 1)], _GO_BACK
         )
         onward[0, 1:] = pickup
-        onward += (step > 1) * np.linspace(-0.01, 0, self._count + 1)[:, None]  # in a tie, play on before skipping
+        onward += (step > 1) * np.linspace(-0.01, 0, self.count + 1)[:, None]  # in a tie, play on before skipping
         retry = np.select([step == 0, step == 1], [0, -1], onward)
         after_talk = np.maximum(onward, _PICKUP - 0.5 - 0.02 * np.abs(step).clip(max=50))
         after_talk[step == 0] = _REPEAT
-        order = np.stack([onward, retry, onward, after_talk]) + np.where(self._lengths, 0, NEVER)
-        self._order = np.ascontiguousarray(order.reshape(-1, self._count).T)  # a row for each next line
+        self.order = np.concatenate([onward, retry, onward, after_talk])
+        self.widest_order = float(np.ptp(self.order))
+        self.order[:, self.lengths == 0] = NEVER
 
     def decode(
         self, words: Sequence[TimedWord], phonemes: Sequence[tuple[int, ...]], voices: SpeakerOdds | None = None
     ) -> list[Pass]:
         """Find the best sequence of passes. `phonemes` are those of each word."""
-        count, size = self._count, len(self._states)
-        score, origin = np.full(size, NEVER), np.zeros(size, np.int64)  # origin: word * size + state of entry
-        loose, loose_origin = np.full(count, NEVER), np.zeros(count, np.int64)
-        # exits[kind, line + 1]: the best score of the words so far, if they end in that way
-        exits = np.full((4, count + 1), NEVER)
-        exits[_OTHER, 0] = 0
-        entries, endings, talk_from = [], [], []
+        return _Search(self, words, phonemes, voices).passes() if words else []
 
-        for index, (word, spoken) in enumerate(zip(words, phonemes, strict=True)):
-            pause = (word.start - words[index - 1].end) / FRAME_RATE if index else 1.0
-            voice = np.zeros(count) if voices is None else voices.of_word(index)
-            run_on = float(np.interp(pause, [0.12, 0.3], [-4, 0]))  # talk seldom joins a line without a pause
-
-            leaving = exits + np.array([run_on / 8, run_on / 4, run_on / 2, run_on])[:, None]
-            options = leaving.ravel() + self._order
-            came_from = options.argmax(axis=1)
-            entry = options[np.arange(count), came_from]
-            entries.append((came_from, entry))
-
-            talk = exits + np.array([_TALK + run_on] * 3 + [0])[:, None]
-            talk_from.append(talk.argmax(axis=0))
-
-            carried = loose - 2 * max(0, pause - 0.4)
-            loose_origin = np.where(entry + _PARAPHRASE > carried, index * size + self._starts, loose_origin)
-            loose = np.maximum(entry + _PARAPHRASE, carried) + self._shared_word(spoken) + voice
-
-            score = score + self._pause_cost(pause)
-            entering = entry[self._line] + self._inner_boundary + _LATE_ENTRY + run_on
-            entering[self._starts] = entry
-            origin = np.where(entering > score, index * size + self._states, origin)
-            score, origin = self._advance(np.maximum(entering, score), origin, spoken, word.trust)
-            score += voice[self._line]
-
-            breaking = score + self._inner_boundary + _BREAK_OFF
-            peaks = np.maximum.reduceat(breaking, self._starts)
-            broken_at = np.maximum.reduceat(np.where(breaking == peaks[self._line], self._states, 0), self._starts)
-            exits = np.full_like(exits, NEVER)
-            exits[:_OTHER, 1:], exits[_OTHER] = (score[self._ends], peaks, loose), talk.max(axis=0)
-            endings.append((np.array([origin[self._ends], origin[broken_at], loose_origin]), broken_at, exits))
-
-        passes = []
-        kind, slot = divmod(int(exits.argmax()), count + 1)
-        last = len(words)
-        while last:
-            if kind == _OTHER:
-                last -= 1
-                kind = int(talk_from[last][slot])
-                continue
-            line = slot - 1
-            origins, broken_at, totals = endings[last - 1]
-            first, state = divmod(int(origins[kind, line]), size)
-            stop = broken_at[line] if kind == _BROKEN else self._ends[line]
-            came_from, entry = entries[first]
-            start, end = (np.array([state, stop]) - self._starts[line]) / self._lengths[line]
-            passes.append(Pass(line, first, last, (float(start), float(end)), float(totals[kind, slot] - entry[line])))
-            last = first
-            kind, slot = divmod(int(came_from[line]), count + 1)
-        return passes[::-1]
-
-    def _pause_cost(self, pause: float) -> np.ndarray:
-        """Score staying in each state across a pause, in seconds. Added words never span one at a line's edge."""
-        if pause < 0.25:
-            return np.zeros(1)
-        cost = np.where(self._stop, -min(0.8 * pause, 4), -min(3 * pause - 0.5, 7))
-        return np.where(self._edge, NEVER, cost)
-
-    def _shared_word(self, spoken: tuple[int, ...]) -> np.ndarray:
+    def shared_word(self, spoken: tuple[int, ...]) -> np.ndarray:
         """Score a word as part of a paraphrase of each line: higher if it is long and few lines have it."""
-        gain = np.full(self._count, -0.6)
+        gain = np.full(self.count, -0.6)
         if holders := self._vocabulary.get(spoken):
             gain[holders] = min(0.7 * len(spoken), 3.5) / len(holders) ** 0.3 - 0.6
         return gain
 
-    def _advance(
-        self, score: np.ndarray, origin: np.ndarray, spoken: tuple[int, ...], trust: float
-    ) -> tuple[np.ndarray, np.ndarray]:
-        """Advance every state through one word. A word that the recogniser doubts counts less against a line."""
-        doubt = 0.55 + 0.45 * trust
-        added, added_origin = (
-            np.where(self._boundary, score + min(_ADDED_WORD, -0.4 * len(spoken)) * doubt, NEVER),
-            origin,
-        )
-        score, origin = self._delete_phonemes(score, origin)
-        for phoneme in spoken:
-            emission = self._emission[phoneme, 1:]
-            advanced = score[:-1] + np.maximum(emission, emission * doubt)
-            score = score + (-0.4 if phoneme == UNKNOWN else INSERTION * doubt)
-            origin = np.concatenate([origin[:1], np.where(advanced > score[1:], origin[:-1], origin[1:])])
-            np.maximum(advanced, score[1:], out=score[1:])
-            score, origin = self._delete_phonemes(score, origin)
-        return np.maximum(score, added), np.where(added > score, added_origin, origin)
 
-    def _delete_phonemes(self, score: np.ndarray, origin: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """Let each state be reached from any earlier one in its line, paying for the phonemes between."""
-        level = score - self._lost
-        best = np.fmax.accumulate(level)
-        return best + self._lost, origin.take(np.maximum.accumulate((level == best) * self._states))
+class _Search:
+    """One take's search. A state's score is held less that of deleting every phoneme up to it.
+
+    That makes any run of deletions a running maximum.
+    """
+
+    def __init__(
+        self,
+        lines: Decoder,
+        words: Sequence[TimedWord],
+        phonemes: Sequence[tuple[int, ...]],
+        voices: SpeakerOdds | None,
+    ) -> None:
+        self._lines, self._size = lines, len(lines.phonemes)
+        lengths = np.array([len(own) for own in phonemes])
+        self._never = -2 * int(_MOST_GAIN * (lengths.sum() + len(words)) - lines.losses.sum())
+        self._bits = (len(words) * self._size).bit_length()
+        self._origins = (1 << self._bits) - 1  # a mask; they count down from it, so that the earlier wins a tie
+        self._unit = 2.0 ** (60 - self._bits - self._never.bit_length())
+        self._order = self._fixed(lines.order)
+
+        self._pauses = np.array([1.0, *((b.start - a.end) / FRAME_RATE for a, b in pairwise(words))])
+        run_on = np.interp(self._pauses, [0.12, 0.3], [-4, 0])  # talk seldom joins a line without a pause
+        # For each word and kind of exit before it: the score for going on into a line, and into other talk.
+        self._into_line = self._fixed(run_on[:, None, None] / [[8], [4], [2], [1]])
+        self._into_talk = self._fixed((_TALK + run_on[:, None, None]) * [[1], [1], [1], [0]])
+
+        # exits[word, kind, line + 1]: the best paths through the words before that one, that end in that way
+        self._exits = np.full((len(words) + 1, 4, lines.count + 1), self._fixed(NEVER))
+        self._exits[0, _OTHER, 0] = 0
+        self._broken_at = np.empty((len(words) + 1, lines.count), np.int64)
+        voice = np.zeros((len(words), 1)) if voices is None else voices.of_words()
+        self._run(phonemes, lengths, np.array([word.trust for word in words]), self._fixed(voice))
+
+    def passes(self) -> list[Pass]:
+        """Trace the best path back."""
+        lines, exits, passes = self._lines, self._exits & ~self._origins, []
+        last = len(exits) - 1
+        kind, slot = divmod(int(exits[last].argmax()), lines.count + 1)
+        while last:
+            if kind == _OTHER:
+                last -= 1
+                kind = int((exits[last] + self._into_talk[last])[:, slot].argmax())
+                continue
+            line = slot - 1
+            first, state = divmod(int(~self._exits[last, kind, slot]) & self._origins, self._size)
+            stop = self._broken_at[last, line] if kind == _BROKEN else lines.ends[line]
+            entries = (exits[first] + self._into_line[first]).ravel() + self._order[:, line]
+            evidence = (int(exits[last, kind, slot] - entries.max()) >> self._bits) / self._unit
+            kind, slot = divmod(int(entries.argmax()), lines.count + 1)
+            # Where dropping the first words explains as much, only an actor who was at this line comes in late.
+            if slot != line + 1 and lines.losses[lines.starts[line] + 1 : state + 1].sum() > _LATE_ENTRY - 1e-3:
+                state = lines.starts[line]
+            start, end = (np.array([state, stop]) - lines.starts[line]) / lines.lengths[line]
+            passes.append(Pass(line, first, last, (float(start), float(end)), evidence))
+            last = first
+        return passes[::-1]
+
+    def _fixed(self, scores: ArrayLike) -> np.ndarray:
+        """Turn log odds into the search's integers."""
+        return np.rint(np.maximum(scores, self._never) * self._unit).astype(np.int64) << self._bits
+
+    def _run(
+        self, phonemes: Sequence[tuple[int, ...]], lengths: np.ndarray, trust: np.ndarray, voice: np.ndarray
+    ) -> None:
+        """Fill in the exits, word by word."""
+        lines, fixed, scores = self._lines, self._fixed, ~self._origins
+        starts, ends, sizes, states = lines.starts, lines.ends, lines.lengths + 1, np.arange(self._size)
+        losses, never = fixed(lines.losses), fixed(NEVER)
+        lost, edge = np.cumsum(losses), np.isin(states, [starts, ends])
+        inner = lines.boundary & ~edge
+        coming_in = np.where(inner, fixed(_LATE_ENTRY), never) - lost - states
+        breaking_off = np.where(inner, fixed(_BREAK_OFF), never) + lost + states
+        from_the_top, paraphrasing = -lost[starts] - starts, fixed(_PARAPHRASE) - starts
+        adding = np.where(lines.boundary, 0, never)
+        advancing = np.where(losses == losses[0], never, -losses)[1:]
+        resting = np.where(edge, 2, lines.stop)  # added words never span a pause at a line's edge
+        pauses = self._pauses
+        rests = fixed(
+            np.column_stack([-np.minimum(3 * pauses - 0.5, 7), -np.minimum(0.8 * pauses, 4), NEVER + 0 * pauses])
+        )
+        drifts = fixed(-2 * np.maximum(0, pauses - 0.4))
+
+        # A word that the recogniser doubts counts less against a line. Every phoneme is scored against its being
+        # inserted, and the word's insertions are paid for at its end.
+        doubt = 0.55 + 0.45 * trust
+        said, doubts = np.fromiter(chain.from_iterable(phonemes), int), doubt.repeat(lengths)
+        insertions = fixed(np.where(said == UNKNOWN, -0.4, INSERTION * doubts))
+        emissions = fixed(np.maximum(EMISSION[said], EMISSION[said] * doubts[:, None])) - insertions[:, None]
+        firsts = np.r_[0, np.cumsum(lengths)]
+        inserted = np.add.reduceat(insertions, firsts[:-1])
+        added_words = fixed(np.minimum(_ADDED_WORD, -0.4 * lengths) * doubt) - inserted
+        shared = {spoken: fixed(lines.shared_word(spoken)) for spoken in set(phonemes)}
+        gains = np.broadcast_to(voice + inserted[:, None], (len(phonemes), lines.count))
+        widest, written, lost_by_end = fixed(lines.widest_order + 1), lines.phonemes[1:], lost[ends]
+
+        paths, loose = never - lost, np.full(lines.count, never)
+        earlier, later = paths[:-1], paths[1:]
+        for index, spoken in enumerate(phonemes):
+            before, after = self._exits[index] & scores, self._exits[index + 1]
+            leaving = (before + self._into_line[index]).ravel()
+            [likely] = (leaving > leaving.max() - widest).nonzero()  # no order could make up for more
+            entry = (self._order[likely] + leaving[likely, None]).max(axis=0) + (self._origins - index * self._size)
+            after[_OTHER] = (before + self._into_talk[index]).max(axis=0)
+            loose = np.maximum(entry + paraphrasing, loose + drifts[index]) + shared[spoken] + voice[index]
+
+            if pauses[index] >= 0.25:
+                paths += rests[index].take(resting)
+            entering = (entry + self._into_line[index, _OTHER]).repeat(sizes) + coming_in
+            entering[starts] = entry + from_the_top
+            np.maximum(paths, entering, out=paths)
+            added = paths + adding + added_words[index]
+            np.maximum.accumulate(paths, out=paths)
+            for emission in emissions[firsts[index] : firsts[index + 1]].take(written, axis=1) + advancing:
+                np.maximum(later, earlier + emission, out=later)
+                np.maximum.accumulate(paths, out=paths)
+            np.maximum(paths, added, out=paths)
+            paths += gains[index].repeat(sizes)
+
+            peaks = np.maximum.reduceat((paths & scores) + breaking_off, starts)
+            self._broken_at[index + 1] = broken_at = peaks & self._origins
+            after[_WHOLE, 1:] = paths[ends] + lost_by_end
+            after[_BROKEN, 1:] = peaks - broken_at + (paths[broken_at] & self._origins)
+            after[_LOOSE, 1:] = loose

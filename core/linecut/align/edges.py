@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 import numpy as np
-from scipy.ndimage import uniform_filter1d
 
 from linecut.align.decoder import Pass
 from linecut.align.word_comparison import SaidWord
@@ -84,7 +83,8 @@ def in_running_speech(
             continue
         near = np.clip(frames[side] + step * np.arange(_SEARCH), 0, len(signal.level) - 1)
         span = int(near.min()), int(near.max()) + 1
-        edges[side] = int(near[uniform_filter1d(signal.level[near], 3).argmin()])
+        smoothed = np.convolve(np.pad(signal.level[near], 1, "edge"), np.ones(3) / 3, "valid").astype(np.float32)
+        edges[side] = int(near[smoothed.argmin()])
         around = max(0, span[0] - _SEARCH), span[1] + _SEARCH
         if not pauses_in(signal, around, frames):
             first, last = sorted((edges[side], max(0, edges[side] + step * _ADJOINING)))

@@ -5,6 +5,7 @@ comes out in one piece, where an edit distance would scatter it among chance mat
 """
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -34,12 +35,19 @@ def place_words(
     line = [phoneme for word in written for phoneme in word.phonemes]
     states = np.arange(len(line) + 1)  # how many phonemes have been said
     edges = np.cumsum([0, *(len(word.phonemes) for word in written)])
+    if [word.phonemes for word in written] == list(phonemes):
+        return [Place(*each) for each in pairwise(edges.tolist())]
     jump = np.full(len(states), NEVER)
     jump[edges] = [_AT_A_STOP, *(_IN_A_CLAUSE if word.text[-1].isalnum() else _AT_A_STOP for word in written)]
     emission, lost = EMISSION[:, line], DELETION * states
 
+    def best_so_far(scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Give the running maximum, and the index at which each was reached."""
+        best = np.maximum.accumulate(scores)
+        return best, np.maximum.accumulate((scores == best) * states)
+
     def deleting(score: np.ndarray, origin: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        best, source = _best_so_far(score - lost)
+        best, source = best_so_far(score - lost)
         return best + lost, origin[source]
 
     on_script, aside = np.where(states == 0, 0, NEVER), np.full(len(states), NEVER)
@@ -47,8 +55,8 @@ def place_words(
     for index, (word, spoken) in enumerate(zip(words, phonemes, strict=True)):
         paused = not index or word.start - words[index - 1].end >= _PAUSE
         either, was_aside = np.maximum(on_script, aside), aside > on_script
-        ahead, from_before = _best_so_far(either + jump)
-        back, from_after = (each[::-1] for each in _best_so_far((either + jump)[::-1]))
+        ahead, from_before = best_so_far(either + jump)
+        back, from_after = (each[::-1] for each in best_so_far((either + jump)[::-1]))
         again = _BACK_AFTER_A_PAUSE if paused else _BACK_IN_A_BREATH
         options = np.array([either, ahead + jump, back + jump + again])
         left = np.array([states, from_before, len(line) - from_after])[options.argmax(axis=0), states]
@@ -59,11 +67,13 @@ def place_words(
 
         doubt = 0.55 + 0.45 * word.trust
         on_script, began = options.max(axis=0), states
-        for phoneme in spoken:
+        heard = emission.take(spoken, axis=0)
+        for gain in np.maximum(heard, heard * doubt):
             on_script, began = deleting(on_script, began)
-            advanced = np.r_[NEVER, on_script[:-1] + np.maximum(emission[phoneme], emission[phoneme] * doubt)]
-            stayed = on_script + INSERTION * doubt
-            on_script, began = np.maximum(advanced, stayed), np.where(advanced > stayed, np.roll(began, 1), began)
+            advanced = on_script[:-1] + gain
+            on_script += INSERTION * doubt
+            began[1:] = np.where(advanced > on_script[1:], began[:-1], began[1:])
+            np.maximum(advanced, on_script[1:], out=on_script[1:])
         on_script, began = deleting(on_script, began)
         steps.append((began, left, was_aside, stayed_aside))
 
@@ -78,9 +88,3 @@ def place_words(
             state = int(left[began[state]])
             is_aside = was_aside[state]
     return places[::-1]
-
-
-def _best_so_far(scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Give the running maximum, and the index at which each was reached."""
-    best = np.maximum.accumulate(scores)
-    return best, np.maximum.accumulate((scores == best) * np.arange(len(scores)))

@@ -93,7 +93,7 @@ def _without_noise(transcript: Transcript, each: Pass, line: Sequence[Pronunciat
         return Indel.normalized_similarity(written, said)
 
     def is_noise(first: int, last: int, inner: int) -> bool:
-        return _is_noise(words[first:last], _LIKE_SPEECH) and words[inner].speech < _LIKE_SPEECH
+        return words[inner].speech < _LIKE_SPEECH and _is_noise(words[first:last], _LIKE_SPEECH)
 
     inside = range(each.first + 1, each.last)
     firsts = [each.first, *(at for at in inside if is_noise(each.first, at, at - 1))]

@@ -4,11 +4,13 @@ A character's voice is that of the take with the best evidence of the actor, nev
 supervisor may have read the part more often than the actor has. A whisper has no voice to judge.
 """
 
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
+from operator import itemgetter
 from statistics import mean, median_low
 from typing import NamedTuple
 
@@ -180,7 +182,9 @@ class _VoiceCheck:
         """Judge one performance, as a whole and phrase by phrase."""
         if not each.voice or each.voice.frames < _TELLING or not (voice := _voice_without(trusted, each)):
             return []
-        phrases = {span: own for span in _phrases(each) if (own := voice_print(each.transcript.signal, span))}
+        spans = _phrases(each)
+        spans = spans if len(spans) > 1 else []  # a line in one phrase is judged only as a whole
+        phrases = {span: own for span in spans if (own := voice_print(each.transcript.signal, span))}
         leads = {span: self._lead(own, voice, rivals) - max(each.seen, 0) / 2 for span, own in phrases.items()}
         strange = [
             span
@@ -250,7 +254,9 @@ class _VoiceCheck:
         fit = self._comparer.fit
         # An unusual delivery is nearer to many a voice than to its own, without being like any.
         alike = [each for each in rivals if self._comparer.same(heard, each.voice) + each.prior > 0]
-        best = max((fit(heard, each.voice) + each.prior for each in alike), default=-np.inf)
+        if not alike:
+            return -np.inf
+        best = max(fit(heard, each.voice) + each.prior for each in alike)
         return best - fit(heard, voice) - by_effort(heard, voice)
 
     def _like_the_crew(self, voice: VoicePrint) -> float:
@@ -265,7 +271,9 @@ def _voice_without(parts: Sequence[_Part], judged: Performance) -> VoicePrint | 
 
 def _phrases(each: Performance) -> list[Frames]:
     start, end = each.match.frames
-    return [(max(a, start), min(b, end)) for a, b in each.transcript.phrases if a < end and start < b]
+    phrases = each.transcript.phrases
+    during = phrases[bisect_right(phrases, start, key=itemgetter(1)) : bisect_left(phrases, end, key=itemgetter(0))]
+    return [(max(a, start), min(b, end)) for a, b in during]
 
 
 def _throughout(each: Performance) -> Fault:

@@ -9,6 +9,7 @@ import numpy as np
 from linecut.align.matches import Match
 from linecut.scene import Delivery, Sentiment
 from linecut.speech.transcript import FRAME_RATE, Signal
+from linecut.util.arrays import median_of
 
 _BLOCK = 4 * FRAME_RATE // 10  # ITU-R BS.1770
 _DIGITAL_SILENCE = -110  # dB
@@ -46,9 +47,10 @@ def label_deliveries(performances: Sequence[SpokenLine]) -> list[Delivery]:
     for index, each in enumerate(performances):
         groups[each.speaker, ""].append(index)
         groups[each.speaker, each.take].append(index)
-    usual = {
-        key: np.ma.median(np.ma.masked_invalid(features[own]), axis=0).filled(np.nan) for key, own in groups.items()
-    }
+    usual = {key: np.array([_usual(column) for column in features[own].T]) for key, own in groups.items()}
+
+    signals = {each.take: each.signal for each in performances if each.microphone}
+    floors_by_take = {take: noise_floors(signal) for take, signal in signals.items()}
 
     deliveries = []
     for each, own in zip(performances, features, strict=True):
@@ -57,7 +59,7 @@ def label_deliveries(performances: Sequence[SpokenLine]) -> list[Delivery]:
         pitch = float(np.nan_to_num(own[0] - usual[each.speaker, ""][0]))
         brighter, louder = np.nan_to_num(own[1:] - usual[each.speaker, within][1:])
         start, end = each.match.frames
-        floors = noise_floors(each.signal) if each.microphone else [0]
+        floors = floors_by_take[each.take] if each.microphone else [0]
         tone = each.tone + floors[each.microphone] - floors[0]
         deliveries.append(
             Delivery(
@@ -65,7 +67,7 @@ def label_deliveries(performances: Sequence[SpokenLine]) -> list[Delivery]:
                 loudness=float(own[2]),
                 clarity=float(own[2] - tone),
                 pitch=pitch,
-                energy=_sigmoid(0.15 * np.clip(pitch, -8, 8) + 0.05 * brighter + 0.08 * louder),
+                energy=_sigmoid(0.15 * min(max(pitch, -8), 8) + 0.05 * brighter + 0.08 * louder),
                 rate=len(each.match.words) * FRAME_RATE / (end - start),
                 faithfulness=each.match.faithfulness,
                 clipping=min(1.0, 4 * float(each.signal.clipped[start:end].mean())),
@@ -76,7 +78,7 @@ def label_deliveries(performances: Sequence[SpokenLine]) -> list[Delivery]:
 
 def intensity_of(sentiment: Sentiment | None, energy: float, livelier: float) -> float:
     """Combine the words' intensity with vocal effort, and with how much `livelier` the face is than usual."""
-    text = np.clip(sentiment.intensity if sentiment else _PLAIN_TEXT, 0.15, 0.95)
+    text = min(max(sentiment.intensity if sentiment else _PLAIN_TEXT, 0.15), 0.95)
     return _sigmoid(np.log(text / (1 - text)) + 5 * (energy - 0.5) + 0.8 * livelier)
 
 
@@ -87,7 +89,12 @@ def _voice_features(spoken: SpokenLine) -> tuple[float, float, float]:
     voiced = ~np.isnan(signal.pitch[frames])
     if not voiced.any():
         return np.nan, np.nan, level
-    return np.median(signal.pitch[frames][voiced]), np.median(signal.brightness[frames][voiced]), level
+    return float(median_of(signal.pitch[frames][voiced])), float(median_of(signal.brightness[frames][voiced])), level
+
+
+def _usual(values: np.ndarray) -> float:
+    known = values[np.isfinite(values)]
+    return float(median_of(known)) if len(known) else np.nan
 
 
 def _sigmoid(log_odds: float) -> float:

@@ -13,6 +13,7 @@ from linecut.faces.tracks import HEIGHT, Scan, X, Y
 from linecut.labels.framing import Sighted, faceless, frame_shot, sees_a_body
 from linecut.labels.sizes import closeness, shot_size, steady_sizes
 from linecut.scene import Appearance, Face, Moment, Person, Spot, View
+from linecut.util.arrays import median_of
 
 ON_SCREEN = 0.4  # the share of a reading for which a face must be seen
 OUTLINED = 0.4  # the share of glances with a moving outline that shows someone in the foreground
@@ -50,24 +51,27 @@ class _Presence:
     def on_screen(self, times: np.ndarray) -> np.ndarray:
         return ((self._stays[:, :1] <= times) & (times <= self._stays[:, 1:])).any(axis=0)
 
-    def face(self, times: np.ndarray) -> Face:
-        x, *rest = np.median(self.track.poses_at(times), axis=0).tolist()
+    def face(self, poses: np.ndarray) -> Face:
+        x, *rest = np.median(poses, axis=0).tolist() if len(poses) > 1 else poses[0].tolist()
         return Face(self.id, self.character, x / self.aspect, *rest)
 
     def sighted(self, start: float, end: float) -> Sighted:
         rows = _during(self.track.column("times"), start, end, 3)
         scores = self.track.column("scores")[rows]
-        score = np.nanmean(scores) if np.isfinite(scores).any() else self.track.score
-        return Sighted(self.face(np.linspace(start, end, 9)), float(score))
+        scores = scores[np.isfinite(scores)]
+        score = scores.mean() if len(scores) else self.track.score
+        return Sighted(self.face(self.track.poses_at(np.linspace(start, end, 9))), float(score))
 
 
 def label_views(files: Sequence[CameraFile], people: Sequence[Named]) -> list[list[View]]:
     """Give a View for each cue of each camera file of a scene."""
     views = []
     for file in files:
-        cast = _cast(file, people)
+        cast, bursts = _cast(file, people), file.scan.bursts.mean(axis=1)
         views.append(
-            steady_sizes([_view(file.scan, cast, cue) if len(file.scan.glances) else View() for cue in file.cues])
+            steady_sizes(
+                [_view(file.scan, bursts, cast, cue) if len(file.scan.glances) else View() for cue in file.cues]
+            )
         )
     return views
 
@@ -114,11 +118,12 @@ def _largest_first(faces: Sequence[Face]) -> tuple[Face, ...]:
 
 def _moment(scan: Scan, cast: Sequence[_Presence], time: float) -> Moment:
     glance = scan.glances[_during(scan.glances, time, time)]
-    present = {each.id: each for each in cast if each.on_screen(glance)[0]}
-    faces = _largest_first([each.face(np.array([time])) for each in present.values()])
+    present = [each for each in cast if each.on_screen(glance)[0]]
+    poses = {each.id: each.track.poses_at(np.array([time - EDGE, time, time + EDGE])) for each in present}
+    faces = _largest_first([each.face(poses[each.id][1:2]) for each in present])
     if not faces:
         return Moment()
-    before, after = present[faces[0].person].track.poses_at(np.array([time - EDGE, time + EDGE]))
+    before, _, after = poses[faces[0].person]
     right, down = (after - before)[[X, Y]] / ((before[HEIGHT] + after[HEIGHT]) * EDGE)
     return Moment(faces, (float(right), float(down)))
 
@@ -135,14 +140,15 @@ def _expressiveness(subject: _Presence, start: float, end: float) -> float:
     if not len(times):
         return 0.0
     during = changes[_during(times, start, end, 5)]
-    strays = np.median(abs(during), axis=0)[:-1].sum()  # a median, because a blink is not acting
+    strays = median_of(abs(during))[:-1].sum()  # a median, because a blink is not acting
     return float(np.tanh(during[:, -1].std() / LIVELY_MOUTH + strays / LIVELY_FACE))
 
 
-def _view(scan: Scan, cast: Sequence[_Presence], cue: Cue) -> View:
+def _view(scan: Scan, bursts: np.ndarray, cast: Sequence[_Presence], cue: Cue) -> View:
+    """Label one cue. `bursts` are the middles of the scan's."""
     start, end = cue.start, cue.end
     glances = _during(scan.glances, start, end)
-    shakes = scan.shakes[_during(scan.bursts.mean(axis=1), start, end, 3)]
+    shakes = scan.shakes[_during(bursts, start, end, 3)]
     shake = float(np.median(shakes)) if len(shakes) else 0.0
     present = {each.id: each for each in cast if each.on_screen(scan.glances[glances]).mean() >= ON_SCREEN}
     if not present:
@@ -169,7 +175,7 @@ def _view(scan: Scan, cast: Sequence[_Presence], cue: Cue) -> View:
         _moment(scan, shown, start),
         _moment(scan, shown, end),
         _expressiveness(subject, start, end),
-        float(np.median(soft[_during(judged, start, end)])) if len(judged) else 0.0,
+        float(median_of(soft[_during(judged, start, end)])) if len(judged) else 0.0,
         shake,
         close,
     )

@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass
+from statistics import median
 
 import numpy as np
 
@@ -30,7 +31,7 @@ class TimedWord:
 
 def is_hallucinated(words: Sequence[TimedWord]) -> bool:
     """Test whether the recogniser's confidence is as low as for the words that it makes of noise."""
-    return bool(np.median([word.trust for word in words]) < 0.3)
+    return bool(words) and median(word.trust for word in words) < 0.3
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,7 @@ from itertools import pairwise
 import numpy as np
 
 from linecut.speech.transcript import Frames, Signal
+from linecut.util.arrays import median_of
 
 RAISED = 2.5
 """Semitones, from which a voice may be shouting."""
@@ -64,18 +65,22 @@ def voice_print(signal: Signal, span: Frames) -> VoicePrint | None:
     if len(voiced) < max(_LEAST_FRAMES, _LEAST_VOICED * np.count_nonzero(signal.contrast[slice(*span)] > _AUDIBLE)):
         return None
     frames = np.column_stack([signal.pitch[voiced], signal.timbre[voiced]]).astype(float)
-    mean = np.r_[np.median(frames[:, 0]), frames[:, 1:].mean(axis=0)]
-    contrast = min(float(np.median(signal.contrast[voiced])), _CLEAN)
-    return VoicePrint(mean, np.cov(frames.T), len(frames), contrast, float(np.median(signal.brightness[voiced])))
+    mean = frames.mean(axis=0)
+    spread = frames - mean
+    mean[0] = median_of(frames[:, 0])
+    contrast = min(float(median_of(signal.contrast[voiced])), _CLEAN)
+    covariance = spread.T @ spread / (len(frames) - 1)
+    return VoicePrint(mean, covariance, len(frames), contrast, float(median_of(signal.brightness[voiced])))
 
 
 def pooled(prints: Sequence[VoicePrint], takes: int = 1) -> VoicePrint:
     """Join the prints of one voice, which come from that many takes."""
-    weights = [each.frames for each in prints]
-    mean = np.average([each.mean for each in prints], axis=0, weights=weights)
-    contrast, brightness = np.average([(each.contrast, each.brightness) for each in prints], axis=0, weights=weights)
-    spreads = [each.covariance + np.outer(each.mean - mean, each.mean - mean) for each in prints]
-    return VoicePrint(mean, np.average(spreads, axis=0, weights=weights), sum(weights), contrast, brightness, takes)
+    frames = sum(each.frames for each in prints)
+    shares, means = np.array([each.frames / frames for each in prints]), np.array([each.mean for each in prints])
+    mean = shares @ means
+    contrast, brightness = shares @ [(each.contrast, each.brightness) for each in prints]
+    within = np.einsum("p,pij->ij", shares, [each.covariance for each in prints])
+    return VoicePrint(mean, within + (means - mean).T * shares @ (means - mean), frames, contrast, brightness, takes)
 
 
 def by_effort(a: VoicePrint, b: VoicePrint) -> float:
@@ -125,7 +130,7 @@ class VoiceComparer:
         within += _BETWEEN_TAKES * (1 / a.takes + 1 / b.takes) + _BY_NOISE * (a.contrast - b.contrast) ** 2
 
         def likelihood(variance: np.ndarray) -> float:
-            return -float(np.sum(np.log(variance) + (_TAILS + 1) * np.log1p(gap / variance / _TAILS))) / 2
+            return -float((np.log(variance) + (_TAILS + 1) * np.log1p(gap / variance / _TAILS)).sum()) / 2
 
         one = np.logaddexp(
             np.log(1 - _EFFORT_CHANCE) + likelihood(within), np.log(_EFFORT_CHANCE) + likelihood(within + _BY_EFFORT)

@@ -49,8 +49,8 @@ class SpeakerOdds:
     def __getitem__(self, at: tuple[slice, int]) -> np.ndarray:
         return self.by_speaker[at[0], self.columns[at[1]]]
 
-    def of_word(self, word: int) -> np.ndarray:
-        return self.by_speaker[word, self.columns]
+    def of_words(self) -> np.ndarray:
+        return self.by_speaker[:, self.columns]
 
     def narrowed(self, words: slice, lines: Sequence[int]) -> "SpeakerOdds":
         return SpeakerOdds(self.by_speaker[words], self.columns[lines])
