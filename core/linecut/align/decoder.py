@@ -24,6 +24,7 @@ _BREAK_OFF, _PARAPHRASE = -3.0, -3.5
 _LATE_ENTRY = 2 * _DROPPED_WORD + 5e-4  # or rounding would choose between them
 _REPEAT, _SKIP, _GO_BACK, _PICKUP, _TALK = -3.0, -3.5, -5.5, -3.5, -1.5
 NEVER = -1e9
+_SURE_EVIDENCE = 10
 
 EMISSION = np.where(SAME, _MATCH, np.where(SIMILAR, _NEAR_MATCH, _MISMATCH))
 """The score of each recognised phoneme for each written one."""
@@ -43,6 +44,11 @@ class Pass:
     last: int
     covered: tuple[float, float]  # from where to where in the line, as shares of its phonemes
     evidence: float
+
+    @property
+    def is_sure(self) -> bool:
+        """Whether it is beyond doubt the whole line."""
+        return self.evidence > _SURE_EVIDENCE and self.covered == (0, 1)
 
 
 def in_another_voice(each: Pass, voices: SpeakerOdds) -> bool:

@@ -16,7 +16,6 @@ from linecut.speech.phonemes import UNKNOWN, phonemes_of, pronounce
 from linecut.speech.transcript import TimedWord, Transcript
 from linecut.speech.voices import Voices, voice_frames
 
-_SURE_EVIDENCE = 10
 _NEARLY_ALL = 0.8  # of a line's phonemes, for a reading to show how long the line takes
 
 
@@ -32,7 +31,7 @@ class Matcher:
         samples, lengths = defaultdict(list), defaultdict(list)
         for transcript, own in zip(takes, phonemes, strict=True):
             for each in self._decoder.decode(transcript.words, own):
-                if each.evidence > _SURE_EVIDENCE and each.covered == (0, 1):
+                if each.is_sure:
                     start, end = frames_of(transcript, each)
                     samples[self._lines[each.line].speaker].append(voice_frames(transcript.signal, [(start, end)]))
                     written = sum(len(word.phonemes) for word in self._pronunciations[each.line])
