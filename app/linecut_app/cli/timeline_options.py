@@ -64,6 +64,7 @@ review_options = bundled(
     ),
     click.option("--watermark", default="", metavar="TEXT", help="Draw this across a movie."),
     click.option("--codec", type=click.Choice(get_args(CodecName)), help="That of a .mov. [default: prores]"),
+    click.option("--small", is_flag=True, help="Encode every frame of an H.264 movie: slower, but a smaller file."),
 )
 output_option = click.option(
     "-o",
@@ -96,7 +97,7 @@ def output_options(command: Command) -> Command:
     @wraps(command)
     def checked(outputs: Outputs, **rest: Any) -> Any:
         if outputs.review != Review() and not any(path.suffix.lower() in MOVIE_SUFFIXES for path in outputs.files):
-            raise LinecutError("--burn-in, --watermark and --codec are for a movie: write an .mp4 or a .mov too.")
+            raise LinecutError("--burn-in, --watermark, --codec and --small are for a movie: add an .mp4 or a .mov.")
         return command(outputs=outputs, **rest)
 
     return review_options(_file_options(checked))

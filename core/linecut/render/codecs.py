@@ -1,7 +1,7 @@
 """How each kind of movie is encoded."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from linecut.errors import LinecutError
 from linecut.timelines.review import CodecName
@@ -18,12 +18,11 @@ class Codec:
     smallest: tuple[int, int] = (2, 2)
 
 
-# The fastest preset, with the few tools put back that save many bits for little time.
-_X264 = {
-    "preset": "ultrafast",
-    "crf": "22",
-    "x264-params": "cabac=1:deblock=1:8x8dct=1:aq-mode=1:subme=1:rc-lookahead=10:mbtree=1",
-}
+BT709 = 1  # as numbered by ITU-T H.273
+
+# The fastest preset, with the few tools put back that save many bits for little time. A fixed quantiser needs no look
+# ahead, which took up to half of the time. `h264.moved_slice` counts on CABAC, and on the preset's simple prediction.
+_X264 = {"preset": "ultrafast", "qp": "22", "x264-params": "cabac=1:deblock=1:8x8dct=1:subme=1"}
 _SMALLEST_DNXHR = (256, 120)
 
 CODECS: dict[CodecName, Codec] = {
@@ -33,6 +32,8 @@ CODECS: dict[CodecName, Codec] = {
     "dnxhr": Codec("DNxHR SQ", "dnxhd", "yuv422p", {"profile": "dnxhr_sq"}, smallest=_SMALLEST_DNXHR),
     "dnxhr-lb": Codec("DNxHR LB", "dnxhd", "yuv422p", {"profile": "dnxhr_lb"}, smallest=_SMALLEST_DNXHR),
 }
+# It keeps the camera's grain, which would otherwise come and go within a shot.
+H264_BETWEEN_COPIES = replace(CODECS["h264"], options=_X264 | {"qp": "18"})
 
 
 def codec_for(suffix: str, name: CodecName | None) -> Codec:

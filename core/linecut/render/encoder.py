@@ -1,6 +1,6 @@
 """Encodes pictures and a cut's sound as a movie, in memory that does not grow with the length."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from functools import cache, partial
@@ -24,10 +24,13 @@ from linecut.render.blends import blends_of, mixed_frames
 from linecut.render.burn_ins import BurnIns
 from linecut.render.cards import draw_card, draw_offline_card
 from linecut.render.codecs import CODECS, Codec
+from linecut.render.copies import Copy, copies_in, read_copy, untouched_shots, with_copies, worth_copying
 from linecut.render.crop_display import CroppingDisplay
 from linecut.render.frame_pool import FramePool
 from linecut.render.mattes import Window, window_of, yuv_over
 from linecut.render.mixer import Read, mix
+from linecut.render.picture_streams import Size, add_picture, encoded
+from linecut.render.splicing import Splicer
 from linecut.render.streams import Stream
 from linecut.timecode import SECOND
 from linecut.timelines.layout import beneath_mattes, crop_at, event_at, source_time, trimmed, visible
@@ -36,11 +39,9 @@ from linecut.timelines.review import Review
 from linecut.util.progress import Progress
 from linecut.workers.worker_main import send_message
 
-BT709 = 1  # as numbered by ITU-T H.273
-CODING = {"colorspace": BT709, "color_primaries": BT709, "color_trc": BT709, "color_range": ColorRange.MPEG}
+KEY_FRAME_SECONDS = 2
 
-Size = tuple[int, int]
-Pictures = Iterator[av.VideoFrame]
+Pictures = Iterator[Any]  # frames to encode and, where there are copies, frames that are coded already
 Layer = tuple[Frame, Crop | None]
 
 
@@ -48,7 +49,7 @@ class Render:
     """Renders a cut inside a worker. It sends the parent its progress, and the stream that it is decoding."""
 
     def __init__(self, edit: Edit, size: Size, codec: Codec, lut: Path | None, skip: frozenset[Stream]) -> None:
-        self._edit, self._size, self._codec, self._skip = edit, size, codec, skip
+        self._edit, self._size, self._codec, self._lut, self._skip = edit, size, codec, lut, skip
         # Each thread has its own, since the filters hold one frame at a time.
         self._display_of = cache(lambda thread: CroppingDisplay(*size, lut=lut, pixels=codec.pixels))
         self._as_video = partial(as_video, pixels=codec.pixels)
@@ -56,10 +57,22 @@ class Render:
         self._beneath = beneath_mattes(edit)
 
     def write(self, path: Path, review: Review) -> None:
-        pictures, codec = self._pictures(), self._codec
-        if review.burn_ins or review.watermark:
+        is_drawn_on = bool(review.burn_ins or review.watermark)
+        copies = [] if is_drawn_on or review.small or self._lut or self._codec != CODECS["h264"] else self._copies()
+        pictures = self._pictures(copies)
+        if is_drawn_on:
             pictures = BurnIns(self._edit, review, self._size).over(pictures)
-        write_movie(self._edit, pictures, self._read, path, self._size, lambda *seconds: send_message(seconds), codec)
+        progress = lambda *seconds: send_message(seconds)  # noqa: E731
+        write_movie(self._edit, pictures, self._read, path, self._size, progress, self._codec, copies)
+
+    def _copies(self) -> list[Copy]:
+        found = []
+        for shot in untouched_shots(self._edit, self._size):
+            if (stream := Stream("picture", shot.media.picture_file)) not in self._skip:
+                self._announce(stream)
+                found += copies_in(shot, self._edit.format.rate)
+        self._announce(None)
+        return worth_copying(found, self._edit.length)
 
     def _read(self, media: Media, channels: Sequence[int], **span: Any) -> np.ndarray:
         if (stream := Stream("sound", media.sound_file)) in self._skip:
@@ -69,10 +82,10 @@ class Render:
         send_message(self._picture)
         return sound
 
-    def _pictures(self) -> Pictures:
+    def _pictures(self, copies: Sequence[Copy]) -> Pictures:
         edit, position = self._edit, 0
         with FramePool() as pool:
-            frames = self._frames(edit, visible(edit), 0, edit.length, pool)
+            frames = self._frames(edit, with_copies(visible(edit), copies, edit.format.rate), 0, edit.length, pool)
             for blend in blends_of(edit):
                 yield from islice(frames, blend.start - position)
                 others = self._frames(replace(edit, lines=()), blend.others, blend.start, blend.end, pool)
@@ -81,15 +94,21 @@ class Render:
                 position = blend.end
             yield from frames
 
-    def _frames(self, edit: Edit, shots: Sequence[PictureEvent], position: int, end: int, pool: FramePool) -> Pictures:
+    def _frames(
+        self, edit: Edit, shots: Iterable[PictureEvent | Copy], position: int, end: int, pool: FramePool
+    ) -> Pictures:
         """Draw frames `position` to `end` from shots that lie between them. A line without a shot gets a card."""
         for event in shots:
             yield from _gap(edit, position, event.record_in, self._size, self._codec.pixels)
             if (stream := Stream("picture", event.media.picture_file)) in self._skip:
-                yield from repeat(self._as_video(draw_offline_card(stream.file.name, *self._size)), event.length)
+                yield from repeat(
+                    self._as_video(draw_offline_card(stream.file.name, *self._size)), event.record_out - event.record_in
+                )
             else:
                 self._announce(stream)
-                if event.matte:
+                if isinstance(event, Copy):
+                    drawn: Pictures = read_copy(event)
+                elif event.matte:
                     drawn = pool.map_ahead(self._show_over, self._layers(event))
                 else:
                     drawn = pool.map_ahead(partial(self._show, rotation=event.rotation), _shot(event, edit.format.rate))
@@ -131,13 +150,19 @@ def write_movie(
     size: Size,
     progress: Progress | None,
     codec: Codec = CODECS["h264"],
+    copies: Sequence[Copy] = (),
 ) -> None:
     """Encode any pictures, one for each of the Edit's frames, with its sound as `read` gives it."""
     form = edit.format
     try:
         with av.open(f"file:{path}", "w", container_options={"movflags": "+faststart"}) as file:
             file.metadata.update(title=one_line(edit.name), comment=TAG, timecode=str(form.start_timecode))
-            _encode(edit, pictures, read, file, size, progress, codec)
+            keys = str(round(KEY_FRAME_SECONDS * form.rate))
+            if copies:
+                packets = Splicer(file, copies, form.rate, g=keys).packets(pictures)
+            else:
+                packets = encoded(add_picture(file, codec, form.rate, size, g=keys), pictures, form.rate)
+            _mux(edit, packets, read, file, progress, codec)
     except av.FFmpegError as error:
         if isinstance(error, OSError):
             raise
@@ -149,32 +174,15 @@ def as_video(rgb: np.ndarray, pixels: str = "yuv420p") -> av.VideoFrame:
     return frame.reformat(format=pixels, dst_colorspace="ITU709", dst_color_range=ColorRange.MPEG)
 
 
-def add_picture(file: OutputContainer, codec: Codec, rate: Fraction, size: Size, **options: str) -> Any:
-    """Add a Rec. 709 picture stream. `options` go to the encoder."""
-    video: Any = file.add_stream(codec.encoder, rate, {**codec.options, **options})
-    video.width, video.height, video.pix_fmt = *size, codec.pixels
-    video.codec_context.time_base, video.codec_context.thread_type = 1 / rate, "FRAME"
-    for name, value in CODING.items():
-        setattr(video.codec_context, name, value)
-    return video
-
-
-def _encode(
-    edit: Edit,
-    pictures: Pictures,
-    read: Read,
-    file: OutputContainer,
-    size: Size,
-    progress: Progress | None,
-    codec: Codec,
+def _mux(
+    edit: Edit, packets: Iterable[av.Packet], read: Read, file: OutputContainer, progress: Progress | None, codec: Codec
 ) -> None:
+    """Write a packet for each frame, with the sound beside it."""
     rate = edit.format.rate
-    video = add_picture(file, codec, rate, size, g=str(round(2 * rate)))
     audio: Any = file.add_stream(codec.sound, SECOND, dict(codec.sound_options), layout="stereo")
     blocks, samples, total = mix(edit, read), 0, edit.length
-    for index, frame in enumerate(pictures):
-        frame.pts, frame.time_base = index, 1 / rate
-        file.mux(video.encode(frame))
+    for index, packet in enumerate(packets):
+        file.mux(packet)
         while samples < (index + 1) * SECOND / rate and (block := next(blocks, None)) is not None:
             sound = av.AudioFrame.from_ndarray(block, format="fltp", layout="stereo")
             sound.sample_rate, sound.pts, sound.time_base = SECOND, samples, Fraction(1, SECOND)
@@ -182,14 +190,14 @@ def _encode(
             samples += sound.samples
         if progress:
             progress(float((index + 1) / rate), float(total / rate))
-    file.mux(video.encode())
     file.mux(audio.encode())
 
 
 def _shot(event: PictureEvent, rate: Fraction) -> Iterator[Layer]:
     with FrameReader(event.media, threads=0) as reader:
-        for index in range(event.length):
-            yield reader.frame_at(source_time(event, index, rate)), crop_at(event.crop, index)
+        reader.only(times := [source_time(event, index, rate) for index in range(event.length)])
+        for index, time in enumerate(times):
+            yield reader.frame_at(time), crop_at(event.crop, index)
 
 
 def _gap(edit: Edit, start: int, end: int, size: Size, pixels: str) -> Pictures:

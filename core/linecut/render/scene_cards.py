@@ -10,7 +10,8 @@ from linecut.footage import Media, Picture
 from linecut.media.renders import TAG
 from linecut.render.cards import draw_text_card
 from linecut.render.codecs import CODECS
-from linecut.render.encoder import add_picture, as_video
+from linecut.render.encoder import as_video
+from linecut.render.picture_streams import add_picture
 from linecut.timelines.names import one_line
 from linecut.util.cache import digest
 from linecut.util.files import replacing

@@ -18,11 +18,13 @@ class Review:
 
     The burn-ins are the timeline's `timecode`, the `source` file with its timecode, the scene and `take`, and the
     `version`, which is the sequence's name. By default an .mp4 is H.264 and a .mov is ProRes 422.
+    An H.264 movie copies the camera's own frames where it can, unless it is to be `small`.
     """
 
     burn_ins: tuple[BurnIn, ...] = ()
     watermark: str = ""
     codec: CodecName | None = None
+    small: bool = False
 
     def __post_init__(self) -> None:
         names = (self.burn_ins,) if isinstance(self.burn_ins, str) else self.burn_ins

@@ -23,18 +23,20 @@ class ReviewFields:
         self.watermark.setAccessibleName("Watermark")
         self.watermark.setMaxLength(LONGEST_WATERMARK)
         self.burn_ins = {name: QCheckBox(text) for name, text in _BURN_INS.items()}
+        self.small = QCheckBox("Smaller, but slower to make")
+        self.small.setToolTip("Encode every frame of an H.264 movie, and copy none from the camera's files.")
 
     def rows(self) -> dict[str, QWidget | QLayout]:
         """Lay the fields out, by their labels."""
         boxes = list(self.burn_ins.values())
         burn_ins = across(down(*boxes[:2]), down(*boxes[2:]), None, spacing=16)
-        return {"Codec": self.codec, "Burn in": burn_ins, "Watermark": self.watermark}
+        return {"Codec": self.codec, "Burn in": burn_ins, "Watermark": self.watermark, "File": self.small}
 
     def review(self, suffix: str) -> Review:
         """Read the fields for a movie of that kind."""
         codec = list(CODECS)[self.codec.currentIndex()] if suffix == ".mov" else None
         ticked = tuple(name for name, box in self.burn_ins.items() if box.isChecked())
-        return Review(ticked, self.watermark.text(), codec)
+        return Review(ticked, self.watermark.text(), codec, self.small.isChecked())
 
 
 class ReviewDialog(QDialog):
