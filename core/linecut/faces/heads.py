@@ -1,5 +1,6 @@
 """One face in one frame: its landmarks, from MediaPipe's face mesh, and what they measure."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -76,6 +77,14 @@ class Head:
         return float((0.6 * inner + 0.4 * outer) @ down / (down @ down))
 
 
+def are_in_place(heads: Sequence[Head], before: Sequence[Head], within: float) -> bool:
+    """Tell whether nobody has come, gone, or moved by `within` face heights. Faint heads do not count."""
+    heads, before = ([head for head in each if not head.faint] for each in (heads, before))
+    return len(heads) == len(before) and all(
+        any(head.distance(old) + abs(np.log(head.height / old.height)) < within for old in before) for head in heads
+    )
+
+
 def measure(image: np.ndarray, guess: Head) -> Head | None:
     """Fit the mesh to the face near `guess`, if there is one."""
     x, y, side = guess.box()
@@ -100,9 +109,9 @@ def measure(image: np.ndarray, guess: Head) -> Head | None:
     return head if head.agrees_with(guess) else None
 
 
-def settle(image: np.ndarray, guess: Head) -> Head | None:
+def settle(image: np.ndarray, guess: Head, within: float = 0.02) -> Head | None:
     """Do as `measure`, and refit if the face was not where expected: off centre, still lips would seem to move."""
     head = measure(image, guess)
-    if head and (guess.points is None or head.distance(guess) > 0.02):
+    if head and (guess.points is None or head.distance(guess) > within):
         return measure(image, head)
     return head

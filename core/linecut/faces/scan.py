@@ -10,7 +10,7 @@ import numpy as np
 
 from linecut.faces.bodies import bar_height, find_bodies
 from linecut.faces.detection import FAINT, Sweep
-from linecut.faces.heads import Head
+from linecut.faces.heads import Head, are_in_place
 from linecut.faces.images import grey, scaled
 from linecut.faces.models import file_of
 from linecut.faces.outlines import has_moving_outline
@@ -64,7 +64,7 @@ class _Scanner:
     def glance(self, frame: Frame, skipped: Iterable[Frame] = ()) -> None:
         """Find every face. If someone has come, gone or moved, go back over the `skipped` frames to learn when."""
         image, heads = self._tracker.find(frame, search=True)
-        in_place = _are_in_place(heads, self._heads, 0.2)
+        in_place = are_in_place(heads, self._heads, 0.2)
         for earlier in () if in_place else skipped:
             self._note(float(earlier.time), *self._tracker.find(earlier, search=True, near=heads))
         self._note(float(frame.time), image, heads)
@@ -104,7 +104,7 @@ class _Scanner:
         self._tracker.update(time, image, heads, self._camera)
 
     def _note(self, time: float, image: np.ndarray, heads: list[Head]) -> None:
-        self._settled = bool(self._glances) and _are_in_place(heads, self._heads, 0.2)
+        self._settled = bool(self._glances) and are_in_place(heads, self._heads, 0.2)
         self._heads = heads
         self._follow(time, image, heads)
         assert self._thumbnail is not None
@@ -113,16 +113,9 @@ class _Scanner:
         outline = bool(plain) and has_moving_outline(before, self._thumbnail, [*plain, *earlier])
         self._glances.append((time, softness(image), outline))
         usual = min(float(self._media.duration) / BODY_SEARCHES, LONGEST_BODY_SPACING)
-        wait = usual if _are_in_place(heads, self._with_bodies, 1) else usual / 3
+        wait = usual if are_in_place(heads, self._with_bodies, 1) else usual / 3
         if heads and self._person_detector and time - max(self._bodies, default=-np.inf) >= wait:
             self._with_bodies, self._bodies[time] = heads, find_bodies(image, self._person_detector)
-
-
-def _are_in_place(heads: Sequence[Head], before: Sequence[Head], within: float) -> bool:
-    heads, before = ([head for head in each if not head.faint] for each in (heads, before))
-    return len(heads) == len(before) and all(
-        any(head.distance(old) + abs(np.log(head.height / old.height)) < within for old in before) for head in heads
-    )
 
 
 def _follow_plan(scanner: _Scanner, reader: FrameReader, runs: Sequence[Sequence[Fraction]]) -> None:

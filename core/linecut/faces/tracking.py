@@ -28,6 +28,8 @@ REST = 0.5  # between looks for a lost face, or at a face that shows no life
 SLATE = 3.0  # for which a slate is held up
 STUDY = 0.9  # between checks of a face's looks and focus
 
+IN_PLACE = 0.6  # face heights within which someone seated sways
+ROUGH_FIT = 0.15  # face heights off centre at which the mesh still places a face, though not its lips
 STRANGER = -2.5  # log odds against its own earlier looks at which a face counts as another's
 FURTHEST = 1.6  # face heights from where it was expected, within which a face is always recognised by its place
 FURTHEST_FAINT = 0.9
@@ -82,10 +84,18 @@ class Tracker:
     """Give it frames in order: `find` gets the heads in one, and `update` adds them to the tracks."""
 
     def __init__(
-        self, lines: int, models: Collection[Model], sweeps: Sequence[Sweep] = (), least_score: float = SURE
+        self,
+        lines: int,
+        models: Collection[Model],
+        sweeps: Sequence[Sweep] = (),
+        least_score: float = SURE,
+        seated: float = 0.0,
     ) -> None:
-        """`lines` is the height of the picture in pixels. `least_score` starts a track that the mesh cannot fit."""
-        self._least_score = least_score
+        """`lines` is the height of the picture in pixels. `least_score` starts a track that the mesh cannot fit.
+
+        A face that is in its place again within `seated` seconds is taken for the same one, and is seldom studied.
+        """
+        self._least_score, self._seated = least_score, seated
         self._lines, self._sweeps = lines, [each for each in sweeps if lines >= each.fewest_lines]
         self._detector = detector(file_of(FACE_DETECTOR, models))
         self._recogniser = file_of(FACE_RECOGNISER, models)
@@ -113,9 +123,11 @@ class Tracker:
                 heads.append(face.head)
             elif not face.lost or time - face.missed >= REST:
                 expected.append(face.expected(time))
-                followed = time - face.time <= NEXT_FRAME and face.head.points is not None
-                if followed and (head := settle(image, expected[-1])) and is_new(head, heads):
-                    heads.append(head)
+                gap, guess = time - face.time, expected[-1]
+                if gap <= max(NEXT_FRAME, self._seated) and face.head.points is not None:
+                    head = settle(image, guess) if gap <= NEXT_FRAME else settle(image, guess, ROUGH_FIT)
+                    if head and is_new(head, heads):
+                        heads.append(head)
 
         def believed(head: Head) -> bool:
             least = self._least_score if head.height > SMALLEST_FAINT else SURE
@@ -187,14 +199,16 @@ class Tracker:
         crowded = room < CROWDED * (1.2 if face and face.crowded else 1)
         gap = time - face.time if face else np.inf
         broken = not face or face.lost or crowded != face.crowded
-        looks: Looks = (
-            describe(image, head) if not face or broken or gap > NEXT_FRAME or time - face.studied > STUDY else {}
-        )
+        if face and not (broken or crowded) and gap <= self._seated and head.distance(face.head) < IN_PLACE:
+            unseen, due = False, time - face.studied > max(STUDY, face.studied - face.rows[0][0])
+        else:
+            unseen, due = gap > NEXT_FRAME, not face or broken or time - face.studied > STUDY
+        looks: Looks = describe(image, head) if unseen or due else {}
         velocity = np.zeros(2)
         if face and gap <= LOST:
             velocity = 0.25 * face.velocity + 0.75 * np.array([head.x - face.head.x, head.y - face.head.y]) / gap
         # A turn changes a face's looks as much as a stranger would, so they count only where it may have been replaced.
-        replaceable = crowded or gap > NEXT_FRAME or np.linalg.norm(velocity) > 1.5 * head.height
+        replaceable = crowded or unseen or np.linalg.norm(velocity) > 1.5 * head.height
         if not face or broken or (replaceable and similarity([looks], [face.gallery.usual]).item() < STRANGER):
             if face:
                 self._end(face)
