@@ -74,6 +74,13 @@ class _Face:
         return apart / (FURTHEST + WALK * np.clip(time - self.time - NEXT_FRAME, 0, LOST))
 
 
+def image_of(frame: Frame, lines: float) -> np.ndarray:
+    """Convert a frame to RGB, with at least that many lines if it has them."""
+    # Scaling while converting is slower than converting alone, unless it saves most of the pixels.
+    divisor = int(frame.lines / max(lines, FEWEST_LINES))
+    return frame.rgb(frame.lines // divisor if divisor > 1 else None)
+
+
 def _may_cover(near: Head, far: Head) -> bool:
     """Tell whether someone's head or body may be in front of another face."""
     across, down = (abs(far.x - near.x) - far.height / 2) / near.height, (far.y - near.y + far.height / 2) / near.height
@@ -96,7 +103,7 @@ class Tracker:
         A face that is in its place again within `seated` seconds is taken for the same one, and is seldom studied.
         """
         self._least_score, self._seated = least_score, seated
-        self._lines, self._sweeps = lines, [each for each in sweeps if lines >= each.fewest_lines]
+        self._sweeps = [each for each in sweeps if lines >= each.fewest_lines]
         self._detector = detector(file_of(FACE_DETECTOR, models))
         self._recogniser = file_of(FACE_RECOGNISER, models)
         self._faces: list[_Face] = []
@@ -115,7 +122,7 @@ class Tracker:
         """
         time = float(frame.time)
         smallest = min((head.height for head in (*near, *(face.head for face in self._faces))), default=0.1)
-        image = self._image(frame, FACE_PIXELS / smallest)
+        image = image_of(frame, FACE_PIXELS / smallest)
         heads: list[Head] = []
         expected = []
         for face in sorted(self._faces, key=lambda face: -face.time):
@@ -144,9 +151,7 @@ class Tracker:
         for sweep in self._sweeps if search else ():
             if self._is_due(sweep, time, heads):
                 self._swept[sweep] = time
-                image = (
-                    image if len(image) >= SWEEP_PIXELS / sweep.side else self._image(frame, SWEEP_PIXELS / sweep.side)
-                )
+                image = image if len(image) >= SWEEP_PIXELS / sweep.side else image_of(frame, SWEEP_PIXELS / sweep.side)
                 found = (detector(None) if sweep.tiled else self._detector).in_frame(image, sweep.side)
                 heads = with_detections(image, heads, found, believed)
         return image, sorted(distinct(heads), key=lambda head: -head.height)[:MOST_FACES]
@@ -179,11 +184,6 @@ class Tracker:
         for face in list(self._faces):
             self._end(face)
         return tuple(sorted(self._ended, key=lambda track: track.times[0]))
-
-    def _image(self, frame: Frame, lines: float) -> np.ndarray:
-        # Scaling while converting is slower than converting alone, unless it saves most of the pixels.
-        divisor = int(self._lines / max(lines, FEWEST_LINES))
-        return frame.rgb(self._lines // divisor if divisor > 1 else None)
 
     def _is_due(self, sweep: Sweep, time: float, heads: Sequence[Head]) -> bool:
         wide = all(head.height < sweep.wide or head.faint for head in heads)

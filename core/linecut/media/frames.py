@@ -38,13 +38,19 @@ class Frame:
         """Convert to uint8 (height, width, 3), upright, with square pixels, and by default as high as decoded."""
         shown_width, shown_height = self.picture.display_size
         if height is None:
-            height = min(shown_height, round(shown_height * self._scale))
+            height = self.lines
         width = max(1, round(height * shown_width / shown_height))
         if self.turns % 2:
             width, height = height, width
         options = rgb_options(self.decoded)
         image = self._reformatter.reformat(self.decoded, width, height, "rgb24", interpolation="AREA", **options)
         return np.ascontiguousarray(np.rot90(image.to_ndarray(), self.turns))
+
+    @property
+    def lines(self) -> int:
+        """Its height when upright, which is less than the original's in a proxy."""
+        shown_height = self.picture.display_size[1]
+        return min(shown_height, round(shown_height * self._scale))
 
     @property
     def turns(self) -> int:
