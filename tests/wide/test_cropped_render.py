@@ -11,6 +11,7 @@ from linecut.media.display import HLG
 from linecut.media.frames import FrameReader
 from linecut.media.probe import probe
 from linecut.render.crop_display import CroppingDisplay
+from linecut.render.resampling import resampled
 from linecut.timelines.layout import crop_at
 from media_files import write_video
 
@@ -72,3 +73,28 @@ def test_a_crop_is_graded_once_and_its_border_not_at_all(media, tmp_path, look):
     assert abs(whole - plain).mean() > 4
     assert abs(shifted[:, 80:] - whole[:, :240]).mean() < 2  # one step of 8-bit chroma
     assert not shifted[:, :80].any()
+
+
+@pytest.mark.parametrize("pixels", ["yuv420p", "yuv422p10le"])
+def test_a_rendered_crop_is_graded_as_the_whole_picture_is(tmp_path, pixels):
+    (lut := tmp_path / "lifted.cube").write_text("LUT_1D_SIZE 2\n0.3 0.2 0.1\n1 0.9 0.8\n")
+    red = write_video(tmp_path / "a.mp4", 0.1, draw=lambda _, size: np.full((*size[::-1], 3), (200, 60, 30), np.uint8))
+    display = CroppingDisplay(320, 180, lut=lut, pixels=pixels)
+    with FrameReader(probe(red)) as reader:
+        frame = reader.frame_at(Fraction(0))
+    whole, shifted = (
+        display.yuv(frame, crop).to_ndarray(format="rgb24", src_colorspace="ITU709").astype(int)
+        for crop in (None, Crop(0, -0.25, 0, 1, 1))
+    )
+    assert abs(shifted[:, 84:] - whole[:, 84:]).max() <= 3
+    assert shifted[:, :76].max() <= 1
+
+
+@pytest.mark.parametrize("width", [3, 40.5, 199.7, 200, 333.3, 399])
+def test_resampling_is_true_to_a_tenth_of_a_pixel_up_to_the_picture_s_edge(width):
+    ramp, left = np.tile(np.arange(400, dtype=np.uint16) * 64, (40, 1)), 400 - width - 0.3
+    wanted = left + (np.arange(200) + 0.5) * width / 200 - 0.5
+    found = resampled(ramp, (left, 0, left + width, 40), (200, 30)) / 64
+    inside = (wanted > 3) & (wanted < 397)
+    assert found.shape == (30, 200)
+    assert found[:, inside] == pytest.approx(np.tile(wanted[inside], (30, 1)), abs=0.1)

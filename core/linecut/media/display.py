@@ -22,7 +22,7 @@ class Display:
     """Makes frames of any file upright, progressive, Rec. 709 and of one size, with black bars where needed.
 
     `lut` is a .cube file. It takes the place of the tone mapping that HLG and PQ pictures otherwise get.
-    Without `graded` there is neither, so that another Display can apply them later.
+    Without `graded` there is neither, and the colour matrix stays, so that another Display can do all that later.
     """
 
     def __init__(self, width: int, height: int, *, lut: Path | None = None, graded: bool = True) -> None:
@@ -62,6 +62,8 @@ class Display:
         if lut is None and frame.transfer in (PQ, HLG):
             lut = hdr_lut(pq=frame.transfer == PQ)
         output = "out_range=pc" if pixels == "rgb24" else "out_color_matrix=bt709:out_range=tv"
+        if not self._graded and not source.format.is_rgb:
+            output = f"out_color_matrix={source.colorspace}:out_range=tv"
 
         graph = single_threaded_graph()
         chain = [
@@ -77,7 +79,8 @@ class Display:
         if source.interlaced_frame:
             chain.append(graph.add("field", "top"))
         if lut and self._graded:
-            chain += [graph.add("scale", f"{size}:flags=bicubic"), graph.add("format", "gbrp10le")]
+            # FFmpeg looks up floats three times as fast as whole numbers.
+            chain += [graph.add("scale", f"{size}:flags=bicubic"), graph.add("format", "gbrpf32le")]
             with _as_file(lut.cube) as path:
                 chain.append(graph.add(f"lut{lut.dimensions}d", file=str(path)))
         steps = [

@@ -56,8 +56,8 @@ class BurnIns:
         (width, height), edit = self._size, self._edit
         (luma, *chroma), scale = planes_of(frame), level_scale(frame)
         if self._watermark:
-            rows, opacity, level = self._watermark
-            luma[rows] = luma[rows] + opacity * (scale * level - luma[rows])
+            box, opacity, level = self._watermark
+            luma[box] = luma[box] + opacity * (scale * level - luma[box])
 
         def place(box: np.ndarray, *, right: bool, row: int) -> None:
             """Put a box in the top row or, counting from -1, in a bottom one."""
@@ -105,8 +105,8 @@ class BurnIns:
         return np.asarray(image)
 
 
-def _watermark(text: str, size: tuple[int, int]) -> tuple[slice, np.ndarray, np.ndarray] | None:
-    """Draw the text across the middle, light with a dark edge. Returns its rows, and their opacity and luma."""
+def _watermark(text: str, size: tuple[int, int]) -> tuple[tuple[slice, slice], np.ndarray, np.ndarray] | None:
+    """Draw the text across the middle, light with a dark edge. Returns its box, with its opacity and luma."""
     if not text:
         return None
     tallest = max(8, round(WATERMARK_HEIGHT * size[1]))
@@ -117,6 +117,8 @@ def _watermark(text: str, size: tuple[int, int]) -> tuple[slice, np.ndarray, np.
     ImageDraw.Draw(image).text(
         middle, text, (_WHITE, 255), font_for(text, letter), "mm", stroke_width=edge, stroke_fill=(_BLACK, 255)
     )
-    level, alpha = np.asarray(image, np.float32).transpose(2, 0, 1)
-    top = (size[1] - image.height) // 2
-    return slice(top, top + image.height), alpha * (WATERMARK_OPACITY / 255), level.clip(_BLACK, _WHITE)
+    left, top, right, bottom = image.getbbox() or (0, 0, 1, 1)
+    level, alpha = np.asarray(image, np.float32)[top:bottom, left:right].transpose(2, 0, 1)
+    above = (size[1] - image.height) // 2
+    box = slice(above + top, above + bottom), slice(left, right)
+    return box, alpha * (WATERMARK_OPACITY / 255), level.clip(_BLACK, _WHITE)

@@ -18,12 +18,18 @@ def level_scale(frame: av.VideoFrame) -> int:
     return 1 << (frame.format.components[0].bits - 8)
 
 
+def blank_frame(size: tuple[int, int], pixels: str) -> av.VideoFrame:
+    """Make a video-range Rec. 709 frame whose planes are still to be filled."""
+    frame = av.VideoFrame(*size, pixels)
+    frame.colorspace, frame.color_range = Colorspace.ITU709, ColorRange.MPEG
+    return frame
+
+
 def frame_of(planes: Sequence[np.ndarray], pixels: str) -> av.VideoFrame:
-    """Make a video-range Rec. 709 frame from copies of its planes."""
-    frame = av.VideoFrame(planes[0].shape[1], planes[0].shape[0], pixels)
+    """Make a frame from copies of its planes."""
+    frame = blank_frame((planes[0].shape[1], planes[0].shape[0]), pixels)
     for target, plane in zip(planes_of(frame), planes, strict=True):
         target[:] = plane
-    frame.colorspace, frame.color_range = Colorspace.ITU709, ColorRange.MPEG
     return frame
 
 
