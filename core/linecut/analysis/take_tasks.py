@@ -1,13 +1,14 @@
 """Transcribes each take and scans each camera file, once: results are cached by the files' content."""
 
 import time
-from collections import Counter, deque
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Future
 from functools import partial
 
 from linecut.analysis.run import Run
 from linecut.analysis.scheduler import Scheduler
+from linecut.analysis.take_order import transcription_order
 from linecut.analysis.tasks import Call, mouth_task, sound_key
 from linecut.faces import tracks
 from linecut.faces.excerpts import Excerpt, Mouth
@@ -64,31 +65,36 @@ class TakeTasks:
             for take in takes
         }
         new = sum(not entry.path.exists() for entry in entries.values())
-        threads = self._workers.threads_for(new) if new else 1
+        order = transcription_order({take: _sound_seconds(take) for take in takes})
+        threads = self._workers.threads_for(min(new, sum(not earlier for earlier in order.values()))) if new else 1
 
         def start(take: Take) -> Future[Transcript]:
             scheduler.expected -= _sound_seconds(take)
-            work = Call("linecut.speech.pipeline:transcribe_take", take.used_microphones, language, model, threads)
-            files = sound_files(each.source.media for each in take.used_microphones)
+            microphones = take.used_microphones
+            others = [self._transcripts[other] for other in order[take] if other in self._transcripts]
+            work = Call("linecut.speech.pipeline:transcribe_take", microphones, language, model, threads, others)
+            files = sound_files(each.source.media for each in microphones)
             return scheduler.start(
                 Task(work, files, _sound_seconds(take), entries[take], partial(prepared_model, model))
             )
 
-        waiting = deque(sorted(takes, key=_sound_seconds, reverse=True))
+        waiting = list(order)
         jobs: dict[Take, Future[Transcript]] = {}
+        done: set[Take] = set()
         # A camera that ran on over several recordings must wait for the speech of them all.
         users = Counter(camera.media.fingerprint for take in takes for camera in take.cameras)
         while waiting or jobs:
             # For a preview, few enough are started that the first scans go straight to a worker.
             most = self._workers.count + bool(self._transcripts) if self._preview and new else len(takes)
-            while waiting and len(jobs) < most:
-                take = waiting.popleft()
+            for take in [take for take in waiting if done.issuperset(order[take])][: max(0, most - len(jobs))]:
+                waiting.remove(take)
                 jobs[take] = start(take)
-            if new and len(jobs) == len(takes):  # workers with nothing to transcribe get ready to scan
-                self._workers.warm_up("linecut.faces.scan", min(len(users), self._workers.count - new))
+            if new and not done:  # workers with nothing to transcribe get ready to scan
+                self._workers.warm_up("linecut.faces.scan", min(len(users), self._workers.count - len(jobs)))
             scheduler.wait_for_any(jobs.values())
             take = next(take for take, job in jobs.items() if job.done())
             transcript = scheduler.result_or_none(jobs.pop(take))
+            done.add(take)
             scheduler.expected -= _picture_seconds(take)
             if transcript:
                 self._transcripts[take] = transcript

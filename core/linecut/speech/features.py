@@ -1,5 +1,7 @@
 """Measures a take's sound frame by frame."""
 
+from dataclasses import replace
+
 import numpy as np
 import parselmouth
 from faster_whisper.feature_extractor import FeatureExtractor
@@ -7,7 +9,7 @@ from faster_whisper.vad import get_vad_model
 from scipy.fft import dct, rfft
 from scipy.signal import sosfilt
 
-from linecut.speech.noise_floor import decibels, estimate_background
+from linecut.speech.noise_floor import Background, decibels, restless_background, restless_pauses, steady_background
 from linecut.speech.transcript import FRAME_RATE, Signal
 from linecut.timecode import SECOND
 
@@ -37,8 +39,6 @@ def weighted_power(channels: np.ndarray) -> np.ndarray:
     """Measure each frame's K-weighted power in dB, from (channels, samples) at 48 kHz.
 
     A mono microphone counts as feeding both speakers.
-
-    A mono microphone counts as feeding both speakers.
     """
     return decibels((_by_frame(sosfilt(_K_WEIGHTING, channels)) ** 2).mean(axis=(0, 2))) - 0.691
 
@@ -51,24 +51,44 @@ def clipped_frames(channels: np.ndarray) -> np.ndarray:
 
 
 def measure_signal(sound: np.ndarray, clipped: np.ndarray, powers: np.ndarray) -> Signal:
-    """Measure level, pitch and timbre for each frame of mono sound at RATE, a whole number of frames long."""
-    windows = np.lib.stride_tricks.sliding_window_view(np.pad(sound, HOP // 2), len(_WINDOW))[::HOP]
-    scale = 2 / (_FFT * (_WINDOW**2).sum())
-    blocks = np.array_split(windows, len(windows) // 1000 + 1)
-    bands = np.concatenate([np.abs(rfft(block * _WINDOW, _FFT)) ** 2 @ _BANDS.T * scale for block in blocks])
-    loud = np.percentile(decibels(bands.sum(axis=1)), 95).clip(-90)
-    tone, contrast = estimate_background(bands, voice_probability(sound * 10 ** ((-24 - loud) / 20)))
-    speech = np.maximum(bands - tone, 0.1 * tone)
-    low, high = speech[:, _BELOW_1_KHZ].sum(axis=1), speech[:, ~_BELOW_1_KHZ].sum(axis=1)
+    """Measure level, pitch and timbre for each frame of mono sound at RATE, a whole number of frames long.
+
+    The background is taken for steady room tone.
+    """
+    bands = _band_powers(sound)
     return Signal(
-        level=decibels((bands - tone).sum(axis=1)),
-        contrast=contrast,
+        **_above(bands, steady_background(bands)),
         pitch=_pitch(sound, len(bands)),
         timbre=dct(decibels(bands), norm="ortho")[:, 1:17].astype(np.float16),
-        brightness=decibels(high) - decibels(low),
         clipped=clipped,
         powers=powers,
     )
+
+
+def with_restless_background(signal: Signal, sound: np.ndarray, voice: np.ndarray) -> Signal | None:
+    """Measure again if the background comes and goes in the pauses that `voice` leaves. Give None if it does not."""
+    bands = _band_powers(sound)
+    if restless_pauses(bands, signal.contrast, voice) is None:
+        return None
+    # The pauses are best found at the recording's own balance, since raising faint speech raises a crowd too.
+    loud = np.percentile(decibels(bands.sum(axis=1)), 95).clip(-90)
+    pauses = restless_pauses(bands, signal.contrast, voice_probability(sound * 10 ** ((-24 - loud) / 20)))
+    return None if pauses is None else replace(signal, **_above(bands, restless_background(bands, pauses)))
+
+
+def _band_powers(sound: np.ndarray) -> np.ndarray:
+    windows = np.lib.stride_tricks.sliding_window_view(np.pad(sound, HOP // 2), len(_WINDOW))[::HOP]
+    scale = 2 / (_FFT * (_WINDOW**2).sum())
+    blocks = np.array_split(windows, len(windows) // 1000 + 1)
+    return np.concatenate([np.abs(rfft(block * _WINDOW, _FFT)) ** 2 @ _BANDS.T * scale for block in blocks])
+
+
+def _above(bands: np.ndarray, background: Background) -> dict[str, np.ndarray]:
+    """Give the measurements of a Signal that depend on the background."""
+    speech = np.maximum(bands - background.power, 0.1 * background.power)
+    low, high = speech[:, _BELOW_1_KHZ].sum(axis=1), speech[:, ~_BELOW_1_KHZ].sum(axis=1)
+    level = decibels((bands - background.power).sum(axis=1))
+    return {"level": level, "contrast": background.contrast, "brightness": decibels(high) - decibels(low)}
 
 
 def voice_probability(sound: np.ndarray) -> np.ndarray:

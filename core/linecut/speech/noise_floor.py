@@ -1,5 +1,7 @@
 """Estimates the noise under the speech: steady room tone, or traffic, a crowd or music that comes and goes."""
 
+from typing import NamedTuple
+
 import numpy as np
 from scipy.ndimage import maximum_filter1d, uniform_filter1d
 
@@ -14,27 +16,38 @@ def decibels(power: np.ndarray) -> np.ndarray:
     return (10 * np.log10(np.maximum(power, FLOOR))).astype(np.float32)
 
 
-def estimate_background(bands: np.ndarray, voice: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Return the background's power as (frames, bands), and the dB by which each frame stands out from it.
+class Background(NamedTuple):
+    power: np.ndarray  # (frames, bands)
+    contrast: np.ndarray  # the dB by which each frame stands out from it
 
-    `voice` is the chance that someone speaks in each frame.
-    """
+
+def steady_background(bands: np.ndarray) -> Background:
+    """Estimate the background as room tone."""
     tone = _room_tone(bands)
-    contrast = _contrast(bands, tone)
+    return Background(tone, _contrast(bands, tone))
+
+
+def restless_pauses(bands: np.ndarray, contrast: np.ndarray, voice: np.ndarray) -> np.ndarray | None:
+    """Mark the frames without speech, if the background comes and goes in them. Give None if it does not.
+
+    `contrast` is against the steady background, and `voice` is the chance that someone speaks in each frame.
+    """
     level = decibels(bands.sum(axis=1))
     loud = level > np.percentile(level, 95) - 13  # the detector misses some speech, which must not pass for background
     pauses = ~maximum_filter1d(loud | (voice > 0.25), 9)
-    if pauses.sum() < FRAME_RATE or np.percentile(contrast[pauses], 60) < _STEADY:
-        return tone, contrast
-    # Follow the background from pause to pause, and count only what outdoes its own restlessness.
+    return None if pauses.sum() < FRAME_RATE or np.percentile(contrast[pauses], 60) < _STEADY else pauses
+
+
+def restless_background(bands: np.ndarray, pauses: np.ndarray) -> Background:
+    """Follow the background from pause to pause, and count only what outdoes its own restlessness."""
     near = [
         uniform_filter1d(part, FRAME_RATE, axis=0) for part in (bands * pauses[:, None].astype(float), pauses * 1.0)
     ]
     known = np.flatnonzero(pauses)
     followed = [np.interp(np.arange(len(bands)), known, band[known] / near[1][known]) for band in near[0].T]
-    tone = np.maximum(tone, np.transpose(followed))
+    tone = np.maximum(_room_tone(bands), np.transpose(followed))
     contrast = _contrast(bands, tone)
-    return tone, contrast - max(0, np.percentile(contrast[pauses], 90) - 0.8)
+    return Background(tone, contrast - max(0, np.percentile(contrast[pauses], 90) - 0.8))
 
 
 def _contrast(bands: np.ndarray, tone: np.ndarray) -> np.ndarray:

@@ -9,12 +9,13 @@ from scipy.signal import resample_poly
 
 from linecut.footage import Microphone
 from linecut.media.sound import read_sound
-from linecut.speech.features import RATE, clipped_frames, measure_signal, weighted_power
+from linecut.speech.examples import Examples
+from linecut.speech.features import RATE, clipped_frames, measure_signal, weighted_power, with_restless_background
 from linecut.speech.laughter import speech_odds
 from linecut.speech.phrase_edges import trim_to_speech
 from linecut.speech.recogniser import load_recogniser
 from linecut.speech.transcriber import Transcriber
-from linecut.speech.transcript import FRAME_RATE, Frames, HeardAgain, Signal, Transcript
+from linecut.speech.transcript import FRAME_RATE, Frames, HeardAgain, Signal, TimedWord, Transcript
 from linecut.speech.voice_activity import find_phrases, levelled_voice
 from linecut.timecode import SECOND
 
@@ -23,11 +24,18 @@ _HOP = SECOND // FRAME_RATE
 
 
 def transcribe_take(
-    microphones: Sequence[Microphone], language: str | None, model: str, threads: int = 1
+    microphones: Sequence[Microphone],
+    language: str | None,
+    model: str,
+    threads: int = 1,
+    others: Sequence[Transcript] = (),
 ) -> Transcript:
-    """Transcribe the microphones' sum, on their take's clock. Without a language, Whisper detects it."""
+    """Transcribe the microphones' sum, on their take's clock. Without a language, Whisper detects it.
+
+    `others` are takes that may hold the same words.
+    """
     sound, clipped, powers = _read_take(microphones)
-    transcript = transcribe_sound(sound, clipped, powers, language, model, threads)
+    transcript = transcribe_sound(sound, clipped, powers, language, model, threads, others)
     return replace(transcript, language=transcript.language or "en")
 
 
@@ -47,18 +55,34 @@ def _read_take(microphones: Sequence[Microphone]) -> list[np.ndarray]:
 
 
 def transcribe_sound(
-    sound: np.ndarray, clipped: np.ndarray, powers: np.ndarray, language: str | None, model: str, threads: int = 1
+    sound: np.ndarray,
+    clipped: np.ndarray,
+    powers: np.ndarray,
+    language: str | None,
+    model: str,
+    threads: int = 1,
+    others: Sequence[Transcript] | None = None,
 ) -> Transcript:
-    """Transcribe what `read_block` gave. The language is empty if none was given and nobody speaks."""
+    """Transcribe what `read_block` gave. The language is empty if none was given and nobody speaks.
+
+    `others` are as in `transcribe_take`, and None where words are not expected to recur.
+    """
     signal = measure_signal(sound, clipped, powers)
     voice = levelled_voice(sound, signal)
+    if restless := with_restless_background(signal, sound, voice):
+        signal, voice = restless, levelled_voice(sound, restless)
     phrases, noises = find_phrases(signal, voice)
-    odds, words = speech_odds(signal, voice), []
+    odds = speech_odds(signal, voice)
+    words: list[TimedWord] = []
+    known: list[Frames] = []
     if phrases:
         transcriber = Transcriber(load_recogniser(model, threads), sound, signal, phrases, odds)
         language = language or transcriber.language()
-        words = transcriber.words(language)
-    transcript = Transcript(language or "", signal, tuple(phrases), tuple(noises), tuple(words))
+        if others is None:
+            words = transcriber.words(language)
+        else:
+            words, known = transcriber.words_by(Examples(language, others))
+    transcript = Transcript(language or "", signal, tuple(phrases), tuple(noises), tuple(words), tuple(known))
     return trim_to_speech(transcript, odds)
 
 

@@ -1,6 +1,8 @@
 """Whisper, asked only for words and rough times."""
 
 from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
 from functools import cache, cached_property
 from typing import Any
 
@@ -11,10 +13,13 @@ from faster_whisper.feature_extractor import FeatureExtractor
 from faster_whisper.tokenizer import Tokenizer
 from faster_whisper.transcribe import get_suppressed_tokens
 
+from linecut.errors import WriteError
 from linecut.speech.features import HOP, RATE
 from linecut.speech.transcript import FRAME_RATE, TimedWord
 from linecut.speech.whisper_device import WhisperOnDevice
 from linecut.speech.whisper_model import prepared_model
+from linecut.util.cache import Cache
+from linecut.util.stamps import stamp_of
 
 WINDOW = 30 * FRAME_RATE
 _FRAMES_PER_STEP = 2  # of the encoder
@@ -23,10 +28,18 @@ _SILENCE_STEPS = 200  # steps of ready-made silence after the longest sound
 _UNSPACED = {"zh", "ja", "th", "lo", "my", "yue"}
 
 
+@dataclass(frozen=True)
+class _Silence:
+    storage_key = "encoded-silence"
+
+    encoded: np.ndarray
+
+
 class Recogniser:
     def __init__(self, model: str, threads: int) -> None:
         """`threads` is how many may call `transcribe` at once, each on a core."""
-        folder, self.threads = prepared_model(model), threads
+        self._folder = folder = prepared_model(model)
+        self.threads = threads
         self._whisper = WhisperOnDevice(folder, threads)
         self._vocabulary = tokenizers.Tokenizer.from_file(str(folder / "tokenizer.json"))
         self._features = FeatureExtractor(feature_size=self._whisper.n_mels)
@@ -65,8 +78,15 @@ class Recogniser:
 
     @cached_property
     def _silence(self) -> np.ndarray:
-        """Encode a window of silence. It opens with a blip, since Whisper's scale is set by the loudest sound."""
-        return self._encode(0.1 * np.sin(0.1 * np.arange(RATE // 10, dtype=np.float32)), WINDOW)
+        """Encode a window of silence. That costs as much as a quarter of a take, so it is kept beside the model."""
+        entry = Cache(self._folder.parent).entry(_Silence, self._folder.name, stamp_of(self._folder / "model.bin"))
+        if kept := entry.load():
+            return kept.encoded
+        # It opens with a blip, since Whisper's scale is set by the loudest sound.
+        silence = _Silence(self._encode(0.1 * np.sin(0.1 * np.arange(RATE // 10, dtype=np.float32)), WINDOW))
+        with suppress(WriteError):
+            entry.save(silence)
+        return silence.encoded
 
 
 def _storage_view(arrays: Sequence[np.ndarray]) -> ctranslate2.StorageView:

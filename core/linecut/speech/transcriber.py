@@ -7,11 +7,12 @@ one level, a breath at a time. A phrase whose words do not fit its length is ret
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from itertools import chain, pairwise
+from itertools import chain, pairwise, takewhile
 from typing import NamedTuple
 
 import numpy as np
 
+from linecut.speech.examples import Examples, Spectra
 from linecut.speech.features import HOP
 from linecut.speech.phonemes import phonemes_of
 from linecut.speech.recogniser import WINDOW, Recogniser
@@ -25,6 +26,7 @@ _LONGEST_PHRASE = 18 * FRAME_RATE
 _MARGIN = 20  # frames of the recording kept on each side of a phrase
 _BREATH = 40  # phrases closer than this are transcribed together
 _BATCH = 8
+_PART = 90 * FRAME_RATE  # of a long take, at least, between additions to the examples
 _NOT_SPEECH = -3  # log odds below which a frame is laughter or the like, and needs no words
 # Frames of silence after the speech, at each try. More is dearer, and nearer to what Whisper was trained on.
 _SILENCES = (2 * FRAME_RATE, 5 * FRAME_RATE, 7 * FRAME_RATE, 10 * FRAME_RATE)
@@ -61,8 +63,37 @@ class Transcriber:
         )
 
     def words(self, language: str) -> list[TimedWord]:
-        """Transcribe every phrase, retrying those whose words do not fit their length."""
-        found = self._recognise(list(self._breaths()), language, _SILENCES[0])
+        """Give every phrase to the recogniser."""
+        return self._recognised(list(self._breaths()), language)
+
+    def words_by(self, examples: Examples) -> tuple[list[TimedWord], list[Frames]]:
+        """Give the recogniser only what the examples do not explain. Returns the words, and the speech that they did.
+
+        In a long take, what has been recognised is an example for what follows.
+        """
+        spectra = Spectra(self._signal, [(piece.start, piece.end) for piece in self._pieces])
+        words: list[TimedWord] = []
+        known: list[Frames] = []
+        breaths = list(self._breaths())
+        for group in np.array_split(np.arange(len(breaths)), max(1, len(self._audible) // _PART)):
+            new = []
+            for breath in (breaths[index] for index in group):
+                # The recogniser needs a whole breath to make sense of any phrase in it.
+                phrases = [(piece.start, piece.end) for piece in breath]
+                found = list(takewhile(bool, (examples.words_of(spectra, phrase) for phrase in phrases)))
+                if len(found) < len(phrases):
+                    new.append(breath)
+                    continue
+                known += phrases
+                for phrase, own in zip(phrases, found, strict=True):
+                    words += fit_to_phrase(own, phrase, self._audible, lead=0)
+            examples.add(spectra, recognised := self._recognised(new, examples.language))
+            words += recognised
+        return sorted(words, key=lambda word: word.start), known
+
+    def _recognised(self, breaths: list[list[_Piece]], language: str) -> list[TimedWord]:
+        """Transcribe the phrases, retrying those whose words do not fit their length."""
+        found = self._recognise(breaths, language, _SILENCES[0])
         tries = dict.fromkeys(found, 0)
 
         def misfit(piece: _Piece, words: list[TimedWord]) -> float:

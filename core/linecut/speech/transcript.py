@@ -58,6 +58,7 @@ class Transcript:
     phrases: tuple[Frames, ...]  # speech between pauses
     noises: tuple[Frames, ...]  # claps, doors and other loud sounds that are not speech
     words: tuple[TimedWord, ...]
+    known: tuple[Frames, ...] = ()  # speech whose words were taken from an example that sounds the same
 
     def words_in(self, frames: Frames) -> tuple[TimedWord, ...]:
         """Give the words whose middles lie in the frames."""

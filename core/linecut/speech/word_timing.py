@@ -43,8 +43,13 @@ def assign_to_phrases(words: Sequence[TimedWord], voiced: np.ndarray, language: 
     return owners
 
 
-def fit_to_phrase(words: Sequence[TimedWord], phrase: Frames, audible: np.ndarray) -> list[TimedWord]:
-    """Stretch the words to fill the phrase, and move their boundaries to the gaps in its sound."""
+def fit_to_phrase(
+    words: Sequence[TimedWord], phrase: Frames, audible: np.ndarray, lead: int = _ATTENTION_LEAD
+) -> list[TimedWord]:
+    """Stretch the words to fill the phrase, and move their boundaries to the gaps in its sound.
+
+    `lead` is the frames by which the words' times are early.
+    """
     start, end = phrase
     if not words or end - start < 2 * len(words):
         return [TimedWord("", start, end, 0.0)]
@@ -53,12 +58,10 @@ def fit_to_phrase(words: Sequence[TimedWord], phrase: Frames, audible: np.ndarra
         for a, b in runs(~audible[start:end])
         if b - a >= _SHORTEST_GAP and 0 < a < b < end - start
     ]
-    joins = [((a.end + b.start) // 2 + _ATTENTION_LEAD,) * 2 for a, b in pairwise(words)]
+    joins = [((a.end + b.start) // 2 + lead,) * 2 for a, b in pairwise(words)]
     for gap in sorted(gaps, key=lambda gap: gap[0] - gap[1]):
         distances = [
-            max(gap[0] - b.start - _ATTENTION_LEAD, a.end - gap[1], 0) - 10 * (not a.text[-1].isalnum())
-            if x == y
-            else np.inf
+            max(gap[0] - b.start - lead, a.end - gap[1], 0) - 10 * (not a.text[-1].isalnum()) if x == y else np.inf
             for (a, b), (x, y) in zip(pairwise(words), joins, strict=True)
         ]
         if distances and min(distances) < gap[1] - gap[0]:
