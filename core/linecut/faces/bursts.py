@@ -16,6 +16,7 @@ OWN_LINES = 0.85  # the share of bursts in which a speaker's lips are seen to mo
 # Between their own lines most people's lips rest, but some people laugh, chew or mutter all the time.
 RESTLESSNESS = np.array([0.02, 0.15, 0.45, 0.85])
 RESTLESSNESS_ODDS = np.log([0.55, 0.25, 0.1, 0.1])
+ENOUGH, PLAINLY = 2, 3.0  # bursts of each kind after which fewer will do, and how many times more the lips move in one
 
 
 def burst_odds(face: Candidate, characters: Sequence[str]) -> np.ndarray:
@@ -36,6 +37,16 @@ def line_odds(face: Candidate, speaker: str) -> dict[Cue, float]:
     motion = _lip_motion(face.person.column("times"), face.person.column("lips"), bursts)
     every, *without = _motion_odds(motion, np.vstack([during.any(axis=0), during.any(axis=0) & ~during]))
     return {cue: float(every - odds) for cue, odds in zip(cues, without, strict=True)}
+
+
+def tells_speech_from_rest(times: np.ndarray, lips: np.ndarray, bursts: np.ndarray, in_speech: np.ndarray) -> bool:
+    """Tell whether a face has plainly spoken in some bursts and rested in others, and in every pause."""
+    motion = _lip_motion(times, lips, bursts)
+    spoken = np.sort(motion[in_speech & (motion >= IN_SPEECH[0])])
+    if len(spoken) < ENOUGH:
+        return False
+    at_rest = motion < spoken[-ENOUGH] / PLAINLY
+    return bool(at_rest.sum() >= ENOUGH and at_rest[~in_speech & np.isfinite(motion)].all())
 
 
 def _lip_motion(times: np.ndarray, lips: np.ndarray, bursts: np.ndarray) -> np.ndarray:

@@ -54,10 +54,11 @@ class PersonTrack:
 
     @property
     def stays(self) -> np.ndarray:
-        """When they came on screen and when they left (stay, 2). A short gap between sightings is no absence."""
-        times = self.column("times")
-        breaks = np.flatnonzero(np.diff(times) > LONGEST_MISS)
-        return np.column_stack([times[np.r_[0, breaks + 1]], times[np.r_[breaks, -1]]])
+        """When they came on screen and when they left (stay, 2). A short gap between tracks is no absence."""
+        starts, ends = np.array(sorted(each.times[[0, -1]].tolist() for each in self.tracks)).T
+        ends = np.maximum.accumulate(ends)
+        breaks = np.flatnonzero(starts[1:] - ends[:-1] > LONGEST_MISS)
+        return np.column_stack([starts[np.r_[0, breaks + 1]], ends[np.r_[breaks, -1]]])
 
     @cached_property
     def score(self) -> float:

@@ -10,8 +10,8 @@ import cv2
 import numpy as np
 
 from linecut.faces.heads import Head
+from linecut.faces.quality import CHANGED
 
-CHANGED = 0.02  # of the frame's contrast
 QUIET, BUSY = 0.1, 0.5  # shares of the rows beside the head, on its two sides
 HEAD_REACH, BODY_REACH = 1.5, 2.6  # face heights on each side that a person may fill, gestures included
 LEAST_ROOM = 0.05  # frame heights beyond that, without which a side cannot show that the camera is still

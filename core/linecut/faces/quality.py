@@ -1,4 +1,4 @@
-"""Faults of the picture: soft focus, and the camera's own motion."""
+"""Faults of the picture: soft focus, and the camera's own motion or stillness."""
 
 from collections.abc import Sequence
 
@@ -11,6 +11,9 @@ from linecut.faces.images import cut_square, grey
 JUDGED_LINES = 540  # focus is judged as on a picture this tall
 SHARP, BLURRED = 1.15, 2.5  # edge widths in pixels that count as in focus, and as far out
 STEADY, UNUSABLE = 0.001, 0.02  # frame heights by which a camera leaves a smooth path
+CHANGED = 0.02  # of the frame's contrast
+SPECK = 9  # pixels of a small frame; the head of someone far off has more
+LEAST_SCENERY = 0.15  # of the frame, to show that the camera is still
 
 
 def softness(image: np.ndarray, head: Head | None = None) -> float:
@@ -34,15 +37,28 @@ def softness(image: np.ndarray, head: Head | None = None) -> float:
     return float(np.clip((width - SHARP) / (BLURRED - SHARP), 0, 1))
 
 
-def camera_motion(before: np.ndarray, after: np.ndarray, heads: Sequence[Head]) -> np.ndarray:
-    """Measure how far the set moved between two small grey frames, in frame heights. People are left out."""
-    lines = len(before)
-    scenery = np.full_like(before, 255)
+def _scenery(frame: np.ndarray, heads: Sequence[Head]) -> np.ndarray:
+    """Mask a small grey frame: 0 on the heads and the bodies under them, and 255 elsewhere."""
+    lines = len(frame)
+    scenery = np.full_like(frame, 255)
     for head in heads:
         x, y, height = np.array([head.x, head.y, head.height]) * lines
         cv2.rectangle(scenery, (int(x - 1.1 * height), int(y - 1.4 * height)), (int(x + 1.1 * height), lines), 0, -1)
         cv2.rectangle(scenery, (int(x - 2.2 * height), int(y + 0.4 * height)), (int(x + 2.2 * height), lines), 0, -1)
-    corners = cv2.goodFeaturesToTrack(before, 30, 0.03, lines / 20, mask=scenery)
+    return scenery
+
+
+def is_unchanged(before: np.ndarray, after: np.ndarray, heads: Sequence[Head]) -> bool:
+    """Tell whether only these people have moved between two small grey frames: not the camera, nor anyone else."""
+    scenery = _scenery(before, heads) > 0
+    difference = abs(cv2.blur(after.astype(np.float32) - before, (3, 3)))[scenery]
+    return scenery.mean() > LEAST_SCENERY and np.count_nonzero(difference > max(CHANGED * np.ptp(after), 2)) < SPECK
+
+
+def camera_motion(before: np.ndarray, after: np.ndarray, heads: Sequence[Head]) -> np.ndarray:
+    """Measure how far the set moved between two small grey frames, in frame heights. People are left out."""
+    lines = len(before)
+    corners = cv2.goodFeaturesToTrack(before, 30, 0.03, lines / 20, mask=_scenery(before, heads))
     if corners is None:
         return np.zeros(2)
     moved, found, _ = cv2.calcOpticalFlowPyrLK(before, after, corners, corners.copy(), winSize=(15, 15))

@@ -15,6 +15,7 @@ LONGEST_GAP = 2.75  # times the spacing; where key frames are further apart, fra
 BURST_SECONDS, BURST_STEP = 0.32, 0.08  # a syllable or two, and the time between its frames
 SPEECH_SPACING, PAUSE_SPACING, SILENCE_SPACING = 5.0, 20.0, 6.0  # seconds of the file for each burst
 FEWEST_IN_SPEECH, FEWEST_IN_PAUSES = 8, 3  # so that a short file gives evidence too
+LONGEST_WAIT = 0.5  # seconds that are worth decoding only to reach a frame
 MOUTH_MARGIN = 0.15  # lips part before a phrase and close after it
 
 
@@ -24,6 +25,15 @@ class Plan:
     bursts: np.ndarray  # when each starts
     burst_frames: int
     spacing: float  # the least seconds between glances
+    keys: np.ndarray
+    speech: np.ndarray  # the starts and ends of the phrases, in order
+
+    def is_cheap(self, time: Fraction) -> bool:
+        """Tell whether a time is at a key frame, or just after one."""
+        return bool(float(time) - self.keys[max(0, np.searchsorted(self.keys, float(time)) - 1)] <= LONGEST_WAIT)
+
+    def in_speech(self, times: np.ndarray) -> np.ndarray:
+        return np.searchsorted(self.speech, times) % 2 == 1
 
     def runs(self, rate: Fraction) -> list[list[Fraction]]:
         """Give, in order, a time inside the frame of each glance, and times inside the frames of each burst."""
@@ -87,7 +97,7 @@ def plan(key_times: Sequence[float], duration: float, speech: Sequence[Span]) ->
     pauses = [(start + MOUTH_MARGIN, end - MOUTH_MARGIN) for start, end in zip(edges[::2], edges[1::2], strict=True)]
 
     def bursts(stretches: Sequence[tuple[float, float]], count: int, fewest: int) -> list[float]:
-        starts = _spread([_starts(stretch, cheap, 0.5) for stretch in stretches], max(count, fewest), phase)
+        starts = _spread([_starts(stretch, cheap, LONGEST_WAIT) for stretch in stretches], max(count, fewest), phase)
         if len(starts) < fewest:  # worth decoding whatever it takes
             anywhere = np.arange(0, duration, BURST_STEP)
             starts = _spread([_starts(stretch, anywhere, BURST_STEP) for stretch in stretches], fewest, phase)
@@ -98,4 +108,6 @@ def plan(key_times: Sequence[float], duration: float, speech: Sequence[Span]) ->
     starts = bursts(phrases, int(duration / SPEECH_SPACING), FEWEST_IN_SPEECH)
     starts += bursts(pauses, int(duration / (PAUSE_SPACING if phrases else SILENCE_SPACING)), FEWEST_IN_PAUSES)
     plenty = len(starts) > FEWEST_IN_SPEECH + FEWEST_IN_PAUSES + 1  # then each can be a frame shorter
-    return Plan(glances, np.sort(starts), round(BURST_SECONDS / BURST_STEP) + (not plenty), spacing)
+    return Plan(
+        glances, np.sort(starts), round(BURST_SECONDS / BURST_STEP) + (not plenty), spacing, keys, np.ravel(phrases)
+    )

@@ -3,19 +3,20 @@
 from collections import deque
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from fractions import Fraction
-from itertools import zip_longest
+from itertools import chain, takewhile
 
 import cv2
 import numpy as np
 
 from linecut.faces.bodies import bar_height, find_bodies
+from linecut.faces.bursts import tells_speech_from_rest
 from linecut.faces.detection import FAINT, Sweep
 from linecut.faces.heads import Head, are_in_place
 from linecut.faces.images import grey, scaled
 from linecut.faces.models import file_of
 from linecut.faces.outlines import has_moving_outline
-from linecut.faces.quality import camera_motion, shake, softness
-from linecut.faces.sampling import plan
+from linecut.faces.quality import camera_motion, is_unchanged, shake, softness
+from linecut.faces.sampling import Plan, plan
 from linecut.faces.tracking import Tracker
 from linecut.faces.tracks import MOST_BODIES, SURE, Scan
 from linecut.footage import Media
@@ -30,6 +31,8 @@ SWEEPS = (
     Sweep(0.1, 2000, every=30, wide=0.02, tiled=True),
 )
 SETTLED_SPACING = 3.4  # times the plan's least spacing: the most between glances while everyone keeps their place
+STILL_SPACING = 12.0  # the same, once nothing else in the picture has changed for as long either
+STILL_BURST_SPACING = 15.0  # seconds, once everyone's lips have been seen both speaking and at rest
 BODY_SEARCHES = 3  # in a file, while everyone keeps their place
 LONGEST_BODY_SPACING = 30.0  # seconds
 TALLEST_BAR = 0.15  # frame heights, as for 2.39:1 in 16:9; more black than this is a dark set
@@ -38,14 +41,16 @@ TALLEST_BAR = 0.15  # frame heights, as for 2.39:1 in 16:9; more black than this
 class _Scanner:
     """The state of one pass through a file."""
 
-    def __init__(self, media: Media, models: Collection[Model], spacing: float) -> None:
+    def __init__(self, media: Media, models: Collection[Model], wanted: Plan) -> None:
         assert media.picture
         width, lines = media.picture.display_size
-        self._media, self._aspect, self._spacing = media, width / lines, spacing
+        self._media, self._aspect, self._plan = media, width / lines, wanted
         # Faint faces are worth following only where bodies can tell them from lamps.
         self._tracker = Tracker(lines, models, SWEEPS, FAINT if PERSON_DETECTOR in models else SURE)
         self.time = -np.inf  # of the last frame looked at
         self._settled = False
+        self._still: np.ndarray | None = None  # the thumbnail since which only the people have moved, in their places
+        self._still_since = np.inf
         self._heads: list[Head] = []  # at the last glance
         self._thumbnail: np.ndarray | None = None
         self._camera = np.zeros(2)
@@ -57,13 +62,36 @@ class _Scanner:
         self._with_bodies: list[Head] = []  # at the last of those times
         self._bars = np.inf
 
-    def can_wait_until(self, time: Fraction) -> bool:
-        """While everyone keeps their place, fewer glances will do."""
-        return self._settled and time - self.time <= SETTLED_SPACING * self._spacing
+    def can_skip(self, time: Fraction, later: Iterable[Fraction]) -> bool:
+        """Tell whether a glance can wait for a later one that costs no more.
+
+        The longer nothing has changed, the fewer glances will do.
+        """
+        plan = self._plan
+        wait = np.clip(self._still_seconds, SETTLED_SPACING * plan.spacing, STILL_SPACING * plan.spacing)
+        soon = takewhile(lambda each: each - self.time <= wait, later)
+        return self._settled and any(plan.is_cheap(each) or not plan.is_cheap(time) for each in soon)
+
+    def wants_burst(self, time: Fraction) -> bool:
+        """Tell whether a burst could add to what is known: of anyone's lips, or of the camera's shake."""
+        if not self._still_seconds or not self._bursts or not (lips := self._tracker.lips):
+            return True
+        if self._plan.is_cheap(time) and time - self._bursts[-1][0] >= STILL_BURST_SPACING:
+            return True
+        bursts = np.array(self._bursts)[:, :2]
+        in_speech = self._plan.in_speech(bursts.mean(axis=1))
+        return not all(tells_speech_from_rest(*each, bursts, in_speech) for each in lips)
+
+    @property
+    def _still_seconds(self) -> float:
+        return max(0.0, self._glances[-1][0] - self._still_since) if self._glances else 0.0
 
     def glance(self, frame: Frame, skipped: Iterable[Frame] = ()) -> None:
         """Find every face. If someone has come, gone or moved, go back over the `skipped` frames to learn when."""
-        image, heads = self._tracker.find(frame, search=True)
+        # In a picture that has not changed, a sweep would find what the last one did.
+        image, heads = self._tracker.find(frame, search=True, sweep=not self._still_seconds)
+        if self._still_seconds and not self._is_still(self._thumbnail_of(image), heads):
+            image, heads = self._tracker.find(frame, search=True)
         in_place = are_in_place(heads, self._heads, 0.2)
         for earlier in () if in_place else skipped:
             self._note(float(earlier.time), *self._tracker.find(earlier, search=True, near=heads))
@@ -94,10 +122,18 @@ class _Scanner:
             bars=self._bars if self._bars <= TALLEST_BAR else 0.0,
         )
 
-    def _follow(self, time: float, image: np.ndarray, heads: list[Head]) -> None:
+    def _is_still(self, thumbnail: np.ndarray, heads: list[Head]) -> bool:
+        if self._still is None or not are_in_place(heads, self._heads, 0.2):
+            return False
+        return is_unchanged(self._still, thumbnail, [head for head in heads if not head.faint])
+
+    def _thumbnail_of(self, image: np.ndarray) -> np.ndarray:
         # Frames come at several sizes, whose widths round differently, and motion needs two pictures of one size.
         size = max(1, round(THUMBNAIL_LINES * self._aspect)), THUMBNAIL_LINES
-        thumbnail = cv2.resize(grey(scaled(image, THUMBNAIL_LINES)), size)
+        return cv2.resize(grey(scaled(image, THUMBNAIL_LINES)), size)
+
+    def _follow(self, time: float, image: np.ndarray, heads: list[Head]) -> None:
+        thumbnail = self._thumbnail_of(image)
         if self._thumbnail is not None:
             self._camera = self._camera + camera_motion(self._thumbnail, thumbnail, heads)
         self.time, self._thumbnail, self._bars = time, thumbnail, min(self._bars, bar_height(thumbnail))
@@ -105,17 +141,23 @@ class _Scanner:
 
     def _note(self, time: float, image: np.ndarray, heads: list[Head]) -> None:
         self._settled = bool(self._glances) and are_in_place(heads, self._heads, 0.2)
-        self._heads = heads
         self._follow(time, image, heads)
         assert self._thumbnail is not None
+        if not self._is_still(self._thumbnail, heads):
+            self._still, self._still_since = self._thumbnail, time
+        self._heads = heads
         self._past.append((self._thumbnail, plain := [head for head in heads if not head.faint]))
         before, earlier = self._past[0]
         outline = bool(plain) and has_moving_outline(before, self._thumbnail, [*plain, *earlier])
         self._glances.append((time, softness(image), outline))
         usual = min(float(self._media.duration) / BODY_SEARCHES, LONGEST_BODY_SPACING)
         wait = usual if are_in_place(heads, self._with_bodies, 1) else usual / 3
-        if heads and self._person_detector and time - max(self._bodies, default=-np.inf) >= wait:
-            self._with_bodies, self._bodies[time] = heads, find_bodies(image, self._person_detector)
+        last = max(self._bodies, default=-np.inf)
+        if heads and self._person_detector and time - last >= wait:
+            # Each reading is judged by the searches nearest to it, so one that is not needed is still recorded.
+            same = last >= self._still_since and are_in_place(heads, self._with_bodies, 1)
+            self._bodies[time] = self._bodies[last] if same else find_bodies(image, self._person_detector)
+            self._with_bodies = heads
 
 
 def _follow_plan(scanner: _Scanner, reader: FrameReader, runs: Sequence[Sequence[Fraction]]) -> None:
@@ -128,12 +170,13 @@ def _follow_plan(scanner: _Scanner, reader: FrameReader, runs: Sequence[Sequence
                 last = float(frame.time)
                 yield frame
 
-    reader.only(time for run in runs for time in run)
     skipped: list[Fraction] = []
-    for run, following in zip_longest(runs, runs[1:]):
-        if len(run) == 1 and following and scanner.can_wait_until(following[0]):
+    for number, planned in enumerate(runs, 1):
+        run = planned if planned[1:] and scanner.wants_burst(planned[0]) else planned[:1]
+        if len(run) == 1 and scanner.can_skip(run[0], (later[0] for later in runs[number:])):
             skipped += run
             continue
+        reader.only(chain(skipped, run, *runs[number : number + 2]))
         frames = new_frames(run)
         if frame := next(frames, None):
             scanner.glance(frame, new_frames(time for time in skipped if time < frame.time))
@@ -151,6 +194,6 @@ def scan(media: Media, speech: Sequence[Span], models: Collection[Model] = (), p
     with FrameReader(media, draft=True) as reader:
         assert media.picture
         wanted = plan([max(float(time), 0) for time in reader.key_times], float(media.duration), speech)
-        runs, scanner = wanted.runs(media.picture.rate), _Scanner(media, models, wanted.spacing)
+        runs, scanner = wanted.runs(media.picture.rate), _Scanner(media, models, wanted)
         _follow_plan(scanner, reader, runs[len(runs) * part // parts : len(runs) * (part + 1) // parts])
     return scanner.result()

@@ -113,10 +113,25 @@ class Tracker:
     @property
     def heads(self) -> list[Head]:
         """The heads of the last frame, portraits left out."""
-        return [face.head for face in self._faces if face.time > face.missed and not face.lifeless]
+        return [face.head for face in self._seen]
 
-    def find(self, frame: Frame, *, search: bool, near: Sequence[Head] = ()) -> tuple[np.ndarray, list[Head]]:
+    @property
+    def _seen(self) -> list[_Face]:
+        return [face for face in self._faces if face.time > face.missed and not face.lifeless]
+
+    @property
+    def lips(self) -> list[tuple[np.ndarray, np.ndarray]]:
+        """For each of `heads`, the times at which it was seen and how far apart its lips were."""
+        return [
+            (np.array([row[0] for row in face.rows]), np.array([row[3] for row in face.rows])) for face in self._seen
+        ]
+
+    def find(
+        self, frame: Frame, *, search: bool, near: Sequence[Head] = (), sweep: bool = True
+    ) -> tuple[np.ndarray, list[Head]]:
         """Find the known faces again, and new ones `near` those given or, with `search`, anywhere.
+
+        Without `sweep`, a search leaves out the smallest faces.
 
         Returns the frame as RGB too, at the size that was used.
         """
@@ -148,11 +163,11 @@ class Tracker:
                 heads = with_detections(image, heads, self._detector.in_window(image, window), believed)
         if search and not any(head.points is not None for head in heads):  # one face may fill the frame
             heads = with_detections(image, heads, self._detector.in_frame(image, 2), believed)
-        for sweep in self._sweeps if search else ():
-            if self._is_due(sweep, time, heads):
-                self._swept[sweep] = time
-                image = image if len(image) >= SWEEP_PIXELS / sweep.side else image_of(frame, SWEEP_PIXELS / sweep.side)
-                found = (detector(None) if sweep.tiled else self._detector).in_frame(image, sweep.side)
+        for each in self._sweeps if search and sweep else ():
+            if self._is_due(each, time, heads):
+                self._swept[each] = time
+                image = image if len(image) >= SWEEP_PIXELS / each.side else image_of(frame, SWEEP_PIXELS / each.side)
+                found = (detector(None) if each.tiled else self._detector).in_frame(image, each.side)
                 heads = with_detections(image, heads, found, believed)
         return image, sorted(distinct(heads), key=lambda head: -head.height)[:MOST_FACES]
 
