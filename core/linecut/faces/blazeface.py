@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from itertools import product
 
 import numpy as np
-from mediapipe.python.solutions.face_detection import FaceDetection
 
 from linecut.faces.heads import Head, Window
 from linecut.faces.images import cut_square, with_contrast
+from linecut.faces.mediapipe_import import FaceDetection
 
 PIXELS = 192
 BOX_TO_HEIGHT = 0.86  # brow to chin, as a share of the detector's box

@@ -4,8 +4,8 @@ from functools import cache
 
 import numpy as np
 from google.protobuf import text_format
-from mediapipe.framework.calculator_pb2 import CalculatorGraphConfig
-from mediapipe.python.solution_base import SolutionBase
+
+from linecut.faces.mediapipe_import import CalculatorGraphConfig, SolutionBase
 
 MESH_PIXELS = 192
 

@@ -104,6 +104,9 @@ def _picture(path: Path, container: InputContainer, stream: av.VideoStream, tags
     frame, size, sampled = None, 0, []
     for packet in islice(packets(container, [stream]), _SAMPLED_PACKETS):
         frame = frame or next(iter(decode(stream, packet)), None)
+        if not frame and indexed and not size and packet.is_keyframe and not packet.is_discard:
+            frame = next(iter(decode(stream, None)), None)  # undrained, it would decode several more first
+            stream.codec_context.flush_buffers()
         size += packet.size
         if packet.dts is not None:
             sampled.append((packet.dts, packet.is_discard))
