@@ -4,9 +4,10 @@ Record times and lengths are whole frames at the timeline's rate, counted from i
 seconds from a file's start. Timecode is added only when writing out.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from fractions import Fraction
-from typing import Literal
+from functools import cached_property, lru_cache
+from typing import Any, Literal, TypeVar
 
 from linecut.footage import Media, Source
 from linecut.scene import Reading, Word
@@ -14,6 +15,16 @@ from linecut.screenplay import Line
 from linecut.timecode import Timecode, seconds_to_samples
 
 Colour = Literal["blue", "cyan", "green", "yellow", "red", "pink", "purple"]
+NORMAL_SPEED = Fraction(1)
+
+_Value = TypeVar("_Value", bound="Marker | Event | PlacedLine | Reading")
+
+
+def altered(value: _Value, **changes: Any) -> _Value:
+    """Do as `dataclasses.replace`, but faster, for values that a change to a cut copies by the hundred."""
+    copy = object.__new__(type(value))
+    vars(copy).update(vars(value), **changes)
+    return copy
 
 
 @dataclass(frozen=True)
@@ -73,7 +84,7 @@ class Event:
     link: int | None = None  # events with one number move together; they are in sync
     markers: tuple[Marker, ...] = ()
     native: tuple[Native, ...] = ()
-    speed: Fraction = Fraction(1)  # 0 holds a frame; below that it plays backwards, from just before `source_in`
+    speed: Fraction = NORMAL_SPEED  # 0 holds a frame; below that it plays backwards, from just before `source_in`
     fade_in: int = 0  # in frames, inside the event; at equal power for sound
     fade_out: int = 0
     dissolve: Dissolve | None = None  # from the event that ends where this one starts, on its track
@@ -82,8 +93,15 @@ class Event:
     def record_out(self) -> int:
         return self.record_in + self.length
 
+    @property
+    def retimed(self) -> bool:
+        """Whether it plays at another speed than its own."""
+        return self.speed is not NORMAL_SPEED and self.speed != 1
+
     def source_at(self, frame: int, rate: Fraction) -> Fraction:
         """Give the seconds into the file that it has reached at a frame of a timeline of that rate."""
+        if frame == self.record_in:
+            return self.source_in
         return self.source_in + (frame - self.record_in) * self.speed / rate
 
 
@@ -147,14 +165,19 @@ class PlacedLine:
     lifted: frozenset[int] = frozenset()  # indices into Line.words of those that the editor took out on purpose
 
     def moved(self, frames: int, rate: Fraction) -> "PlacedLine":
-        words = moved_words(self.words, seconds_to_samples(frames / rate))
-        return replace(
+        words = moved_words(self.words, _samples_in(frames, rate.numerator, rate.denominator))
+        return altered(
             self, record_in=max(self.record_in + frames, 0), record_out=self.record_out + frames, words=words
         )
 
 
+@lru_cache(maxsize=256)
+def _samples_in(frames: int, numerator: int, denominator: int) -> int:
+    return seconds_to_samples(Fraction(frames * denominator, numerator))
+
+
 def moved_words(words: tuple[Word, ...], samples: int) -> tuple[Word, ...]:
-    return tuple(Word(word.text, word.start + samples, word.end + samples, word.written) for word in words)
+    return tuple([Word(word.text, word.start + samples, word.end + samples, word.written) for word in words])
 
 
 @dataclass(frozen=True)
@@ -177,7 +200,7 @@ class Edit:
         """Give the name of the section that a frame is in, or else the timeline's."""
         return next((name for start, name in reversed(self.sections) if start <= frame), self.name)
 
-    @property
+    @cached_property
     def length(self) -> int:
         """The number of frames up to the end of the last event or line."""
         kinds = self.picture, self.sound, self.lines, self.titles

@@ -131,10 +131,15 @@ class Source:
     punch_in: PunchIn | None = None  # which makes it a camera of its own
 
     @cached_property
+    def timing(self) -> tuple[float, float, float]:
+        """Its offset, the seconds that it plays in one of its take's, and its duration, as floats."""
+        return float(self.offset), 1 + float(self.drift), float(self.media.duration)
+
+    @cached_property
     def extent(self) -> Span:
         """The whole file, on its take's clock."""
-        offset, speed = float(self.offset), 1 + float(self.drift)
-        return Span(round(-offset / speed * SECOND), round((float(self.media.duration) - offset) / speed * SECOND))
+        offset, speed, duration = self.timing
+        return Span(round(-offset / speed * SECOND), round((duration - offset) / speed * SECOND))
 
     def file_seconds(self, sample: int) -> Fraction:
         return self.offset + (1 + self.drift) * Fraction(sample, SECOND)
@@ -145,6 +150,13 @@ class Source:
 
     def take_sample(self, file_seconds: Fraction) -> int:
         return round((file_seconds - self.offset) / (1 + self.drift) * SECOND)
+
+
+def same_camera(one: Source | None, two: Source | None) -> bool:
+    """Test whether two cameras are equal, without comparing every field of two different files."""
+    if one is two or one is None or two is None:
+        return one is two
+    return one.media.fingerprint == two.media.fingerprint and one == two
 
 
 @dataclass(frozen=True)
@@ -176,6 +188,11 @@ class Take:
     @property
     def sources(self) -> tuple[Source, ...]:
         return *self.cameras, *(microphone.source for microphone in self.microphones)
+
+    @property
+    def extent(self) -> Span:
+        """The file that its clock is set by, on that clock."""
+        return (self.microphones[0].source if self.microphones else self.cameras[0]).extent
 
     def slate_for(self, camera: Source | None) -> Slate:
         """Return the take's slate, or the camera file's own where one recording ran on over several slates.

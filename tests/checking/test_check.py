@@ -12,7 +12,7 @@ from cuts import DEFAULT, PAPER, cut, pins
 from linecut.checking import check
 from linecut.edit import Crop
 from planted_faults import KINDS, Planter, trial, without
-from scenes import Shoot, random_scene
+from scenes import Shoot, media, random_scene
 
 LINES = ["RAY: I sold the van. Nobody asked me.", "NORA: You did what?", "RAY: It was mine to sell."]
 
@@ -103,3 +103,29 @@ def test_the_command_checks_an_editors_timeline(demo, project, tmp_path, suffix)
 
     linecut.export(replace(edit, sound=(), sound_tracks=()), path)
     assert "plays no sound from these takes" in refusal("check", *job, "--timeline", path)
+
+
+def test_a_camera_that_ran_on_over_several_recordings_is_checked_against_the_right_one():
+    shoot = Shoot(LINES)
+    for who, size in (("RAY", 5), ("NORA", 5), (None, 2)):
+        shoot.take(who, size, recorder=1.0)
+    scene, file = shoot.scene(), media("LONG.mov", 300)
+    cameras = {
+        take.id: replace(take.cameras[0], media=file, offset=take.cameras[0].offset + 100 * number)
+        for number, take in enumerate(scene.takes)
+    }
+    takes = {take.id: replace(take, cameras=(cameras[take.id],)) for take in scene.takes}
+    readings = (replace(each, take=takes[each.take.id], camera=cameras[each.take.id]) for each in scene.readings)
+    scene = replace(scene, takes=tuple(takes.values()), readings=tuple(readings))
+
+    editor = linecut.Editor(scene)
+    first = editor.first_cut()
+    assert len({each.seen.take.id for each in first.edit.lines}) > 1
+    assert check(scene, first.edit) == ()
+    for note in ("line 1 from A001", "line 2 from A002", "hold 0.5 s longer after line 1"):
+        assert check(scene, editor.note(first, note).cut.edit) == ()
+
+    on_ray = editor.note(first, "line 1 from A001").cut.edit
+    slipped = replace(on_ray.picture[0], source_in=on_ray.picture[0].source_in + 12 / on_ray.format.rate)
+    found = check(scene, replace(on_ray, picture=(slipped, *on_ray.picture[1:])))
+    assert "Line 1 shows RAY out of sync." in [each.sentence for each in found]

@@ -27,13 +27,13 @@ class Checker:
     """Checks cuts of one scene. It keeps what it has looked up in the takes, so make one for many checks."""
 
     def __init__(self, scene: Scene) -> None:
-        self.scene, self._speech = scene, SceneSpeech(scene)
+        self.scene, self.speech = scene, SceneSpeech(scene)
 
     def check(self, edit: Edit, frames: range | None = None) -> tuple[Finding, ...]:
         """Find what is wrong in a cut, as `check` does."""
         if not self.scene.lines:
             return ()
-        run, rate = _Pass(self.scene, self._speech, edit, frames), edit.format.rate
+        run, rate = _Pass(self.scene, self.speech, edit, frames), edit.format.rate
         found = []
         for problem in sorted(run.problems(), key=lambda each: each.start):
             at, index = problem.frames(rate), run.line_at(problem) if problem.line is None else problem.line
@@ -50,7 +50,8 @@ class _Pass:
         self.edit, self.per_frame = edit, SECOND / float(edit.format.rate)
         self.lines = [placed.line for placed in edit.lines] or list(scene.lines)
         self.frames = frames
-        self.sound, self.shots = heard_stretches(speech, edit), seen_stretches(speech, edit)
+        rate = float(edit.format.rate)
+        self.sound, self.shots = heard_stretches(speech, edit.sound, rate), seen_stretches(speech, edit.picture, rate)
         self.hearings = sorted((each for one in self.sound for each in words.hearings_in(one)), key=lambda h: h.start)
         by_id = defaultdict(list)
         for hearing in self.hearings:
@@ -84,7 +85,9 @@ class _Pass:
             return True
         return start / self.per_frame <= self.frames.stop + 1 and end / self.per_frame >= self.frames.start - 1
 
-    def _wanted(self, stretches: Sequence[Stretch]) -> list[Stretch]:
+    def _wanted(self, stretches: Sequence[Stretch]) -> Sequence[Stretch]:
+        if self.frames is None:
+            return stretches
         return [each for each in stretches if self._touches(each.start, each.end)]
 
     def _script(self) -> Iterator[Problem]:
@@ -98,7 +101,7 @@ class _Pass:
                     end = placed.record_out * self.per_frame if placed else start
                     yield Problem("missing", start, end, "is not heard.", index)
                 continue
-            start, end = hearings[0].start, max(each.end for each in hearings)
+            start, end = hearings[0].start, max(each.end for each in hearings) if hearings[1:] else hearings[0].end
             if self._touches(start - SECOND, end + SECOND):
                 yield from words.wording(index, line, lifted, hearings)
             if before and end <= before[0].start and not line.dual:

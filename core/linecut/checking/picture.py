@@ -16,11 +16,11 @@ RESIZED = 1.4  # the ratio of face heights at which two shots differ in size
 MOVED = 30.0  # degrees
 
 
-def faces_in(shot: Stretch, view: View) -> list[Face]:
+def faces_in(shot: Stretch, view: View) -> Sequence[Face]:
     """List the faces of a camera's view that the shot's own crop keeps, at their size in it."""
     framing = framing_of(shot.source)
     if shot.crop == framing:
-        return list(view.faces)
+        return view.faces
     left, top, width, height = shot.crop
     return [
         replace(face, height=face.height * framing[3] / max(height, 0.01))
@@ -32,18 +32,19 @@ def faces_in(shot: Stretch, view: View) -> list[Face]:
 
 def lips_in(shot: Stretch, hearings: Sequence[Hearing]) -> Iterator[Problem]:
     """Compare a shot's faces with the words that are heard during it."""
-    mouthed = []
+    speaking = set()  # the ids of the lines that the shot shows being said
     for utterance in shot.utterances():
         reading = utterance.seen_by(shot.source)
         if reading and _shows(shot, reading.view, utterance.line.speaker):
-            mouthed.append(utterance)
+            if not utterance.readings[0].faults or _speaks(utterance):
+                speaking.add(id(utterance.line))
             own = [each for each in hearings if each.utterance.line is utterance.line]
             if unheard := _unheard(shot, utterance, own):
                 what = "out of sync" if own else "speaking unheard"
                 yield _lips(shot, unheard, shot.shift, f"shows {utterance.line.speaker} {what}.")
     for hearing in hearings:
         line, shift = hearing.utterance.line, hearing.stretch.shift
-        if line.off_screen or any(each.line is line and _speaks(each) for each in mouthed):
+        if line.off_screen or id(line) in speaking:
             continue
         middle = (max(hearing.start, shot.start) + min(hearing.end, shot.end)) / 2
         if _shows(shot, shot.speech.view_at(shot.source, middle - shot.shift), line.speaker):
@@ -53,7 +54,7 @@ def lips_in(shot: Stretch, hearings: Sequence[Hearing]) -> Iterator[Problem]:
 
 
 def _shows(shot: Stretch, view: View, character: str) -> bool:
-    return any(face.character == character for face in faces_in(shot, view))
+    return character in [face.character for face in faces_in(shot, view)]
 
 
 def _speaks(utterance: Utterance) -> bool:
@@ -66,8 +67,9 @@ def _moved(word: SpokenWord, samples: float) -> tuple[float, float]:
 
 def _unheard(shot: Stretch, utterance: Utterance, hearings: Sequence[Hearing]) -> list[SpokenWord]:
     """List the words that are seen being said, and are not heard at that moment."""
-    if any(each.words is utterance.words and abs(each.stretch.shift - shot.shift) <= IN_SYNC for each in hearings):
-        return []
+    for hearing in hearings:
+        if hearing.words is utterance.words and abs(hearing.stretch.shift - shot.shift) <= IN_SYNC:
+            return []
     words = [word for word in utterance.words if word.fault != "other voice"]
     for hearing in hearings:
         late = hearing.stretch.shift - shot.shift
@@ -85,12 +87,13 @@ def _lips(shot: Stretch, words: Sequence[SpokenWord], shift: float, predicate: s
 
 def is_jump(a: Stretch, b: Stretch) -> bool:
     """Test whether a cut shows the same people again, at much the same size and from much the same angle."""
-    if b.start > a.end + 1:
-        return False
-    one, two = (
-        faces_in(shot, shot.speech.view_at(shot.source, moment - shot.shift))
-        for shot, moment in ((a, a.end - 2 * SLACK), (b, b.start + 2 * SLACK))
-    )
+    return b.start <= a.end + 1 and would_jump(a, a.end, b, b.start)
+
+
+def would_jump(a: Stretch, leaving: float, b: Stretch, entering: float) -> bool:
+    """Test for a jump if the picture left one stretch at a moment of the timeline, and entered the other at one."""
+    one = faces_in(a, a.speech.view_at(a.source, leaving - 2 * SLACK - a.shift))
+    two = faces_in(b, b.speech.view_at(b.source, entering + 2 * SLACK - b.shift))
     if not one or not two:
         return not one and not two and (a.source, a.crop) == (b.source, b.crop)
     if {*map(_who, one)} != {*map(_who, two)} or not 1 / RESIZED < one[0].height / two[0].height < RESIZED:

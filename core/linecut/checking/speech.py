@@ -1,5 +1,6 @@
 """What is said in each take, and who is in each camera's picture, by time."""
 
+import math
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Sequence
@@ -9,9 +10,10 @@ from itertools import accumulate
 from statistics import median
 from typing import NamedTuple
 
-from linecut.footage import Source, Take
+from linecut.footage import Source, Take, same_camera
 from linecut.scene import Face, Reading, Scene, Surroundings, View, Word
 from linecut.screenplay import Line
+from linecut.timecode import SECOND
 
 
 class SpokenWord(NamedTuple):
@@ -52,8 +54,16 @@ class Utterance:
             for word, own, fault in zip(said, written, faults, strict=True)
         ]
 
+    @cached_property
+    def reach(self) -> tuple[int, int]:
+        """From the earliest of its words to the latest."""
+        return min(word.start for word in self.words), max(word.end for word in self.words)
+
     def seen_by(self, camera: Source) -> Reading | None:
-        return next((each for each in self.readings if each.camera is camera or each.camera == camera), None)
+        for reading in self.readings:
+            if same_camera(reading.camera, camera):
+                return reading
+        return None
 
 
 def _fault_at(reading: Reading, word: Word) -> str | None:
@@ -68,30 +78,43 @@ class TakeSpeech:
     def __init__(self, scene: Scene, take: Take, readings: Sequence[Reading]) -> None:
         self.take, self.surroundings = take, scene.surroundings.get(take.id, Surroundings())
         self._scene, self._readings = scene, sorted(readings, key=lambda each: each.start)
-        self._starts = [each.start for each in self._readings]
-        self._latest_ends = list(accumulate((each.end for each in self._readings), max))
-        said: dict[tuple[int, int, int], Utterance] = {}
-        self._utterances = []  # one for each reading
+        self._starts = [float(each.start) for each in self._readings]
+        sayings: dict[tuple[int, int, int], list[Reading]] = defaultdict(list)
         for each in self._readings:
-            self._utterances.append(
-                said.setdefault((each.line, each.start, each.end), Utterance(scene.lines[each.line], []))
-            )
-            self._utterances[-1].readings.append(each)
+            sayings[each.line, each.start, each.end].append(each)
+        self._utterances = [Utterance(scene.lines[line], own) for (line, _, _), own in sayings.items()]
+        self._said_from, self._said_until = ([float(key[at]) for key in sayings] for at in (1, 2))
+        self._latest_ends = list(accumulate(self._said_until, max))
+        self._nested = self._latest_ends != self._said_until  # a line is said wholly during another
         self.sources = {source.media.fingerprint: source for source in take.sources}
         self._beside: dict[tuple[int, int], list[Reading | None]] = {}
         self._angles: dict[tuple[int, str], float] = {}
 
     def utterances(self, start: float, end: float) -> list[Utterance]:
         """List those that overlap a stretch of the take."""
-        near = self._utterances[bisect_right(self._latest_ends, start) : bisect_left(self._starts, end)]
-        return [each for each in dict.fromkeys(near) if each.readings[0].end > start]
+        near = self._utterances[bisect_right(self._latest_ends, start) : bisect_left(self._said_from, end)]
+        return [each for each in near if each.readings[0].end > start] if self._nested else near
+
+    def distance_to(self, fingerprint: str, seconds: float) -> tuple[float, float]:
+        """Count the samples from a moment of one of its files to its recording, and to its nearest reading."""
+        offset, speed, _ = self.sources[fingerprint].timing
+        moment, (first, last) = (seconds - offset) / speed * SECOND, self.take.extent
+        place = bisect_right(self._starts, moment)
+        gaps = (
+            max(each.start - moment, moment - each.end, 0) for each in self._readings[max(place - 1, 0) : place + 1]
+        )
+        return max(first - moment, moment - last, 0), min(gaps, default=math.inf)
 
     def view_at(self, camera: Source, moment: float) -> View:
         """Return what a camera sees in the reading nearest to a moment."""
         place = bisect_right(self._starts, moment)
         if (key := (id(camera), place)) not in self._beside:
-            sides = reversed(self._readings[:place]), self._readings[place:]
-            self._beside[key] = [next((each for each in side if each.camera == camera), None) for side in sides]
+            sides = (
+                map(self._readings.__getitem__, each) for each in (range(place)[::-1], range(len(self._starts))[place:])
+            )
+            self._beside[key] = [
+                next((each for each in side if same_camera(each.camera, camera)), None) for side in sides
+            ]
         before, after = self._beside[key]
         reading = after if not before or (after and after.start - moment < moment - before.end) else before
         return reading.view if reading else self._scene.cutaway_views.get(camera.media.fingerprint, View())
@@ -100,7 +123,7 @@ class TakeSpeech:
         """Return the usual yaw of a face in a camera, which tells where the camera stands."""
         key = id(camera), face.person
         if key not in self._angles:
-            views = (each.view for each in self._readings if each.camera == camera and each.view.faces)
+            views = (each.view for each in self._readings if same_camera(each.camera, camera) and each.view.faces)
             yaws = [view.faces[0].yaw for view in views if view.faces[0].person == face.person]
             self._angles[key] = median(yaws or [face.yaw])
         return self._angles[key]
@@ -114,12 +137,29 @@ class SceneSpeech:
         self._readings: dict[str, list[Reading]] = defaultdict(list)
         for reading in scene.readings:
             self._readings[reading.take.id].append(reading)
-        self._takes = {source.media.fingerprint: take for take in scene.takes for source in take.sources}
+        self._takes: dict[str, dict[str, Take]] = defaultdict(dict)
+        for take in scene.takes:
+            for source in take.sources:
+                self._takes[source.media.fingerprint][take.id] = take
         self._indexed: dict[str, TakeSpeech] = {}
 
-    def of_file(self, fingerprint: str) -> TakeSpeech | None:
-        if not (take := self._takes.get(fingerprint)):
-            return None
+    def has_file(self, fingerprint: str) -> bool:
+        return fingerprint in self._takes
+
+    def of_take(self, take: Take) -> TakeSpeech:
         if take.id not in self._indexed:
             self._indexed[take.id] = TakeSpeech(self._scene, take, self._readings[take.id])
         return self._indexed[take.id]
+
+    def of_camera(self, camera: Source) -> TakeSpeech:
+        """Find the take on whose clock one of the scene's cameras is."""
+        takes = self._takes[camera.media.fingerprint].values()
+        return self.of_take(next((each for each in takes if camera in each.cameras), None) or next(iter(takes)))
+
+    def at(self, fingerprint: str, seconds: float) -> TakeSpeech | None:
+        """Find the take at a moment of a file. A camera that ran on over several recordings is in a take with each."""
+        if not (takes := self._takes.get(fingerprint)):
+            return None
+        if len(takes) == 1:
+            return self.of_take(*takes.values())
+        return min(map(self.of_take, takes.values()), key=lambda each: each.distance_to(fingerprint, seconds))

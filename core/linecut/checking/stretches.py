@@ -2,19 +2,20 @@
 
 import math
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass
-
-import numpy as np
+from itertools import chain
+from operator import attrgetter
 
 from linecut.checking.speech import SceneSpeech, SpokenWord, TakeSpeech, Utterance
-from linecut.edit import Edit, Event, PictureEvent
+from linecut.edit import Event, PictureEvent, SoundEvent
 from linecut.footage import Source
 from linecut.timecode import SECOND, seconds_to_samples
 
 SLACK = seconds_to_samples(0.06)  # of speech, which nobody would hear missing or hear at all
 SAME_SYNC = seconds_to_samples(0.025)  # two clips of a take that agree this closely play as one
 INAUDIBLE = -60.0  # dB
-WHOLE = (0.0, 0.0, 1.0, 1.0)
+WHOLE: tuple[float, ...] = (0.0, 0.0, 1.0, 1.0)
 
 
 @dataclass(slots=True)
@@ -39,61 +40,74 @@ class Stretch:
         return self.speech.utterances(self.start - self.shift, self.end - self.shift)
 
 
-def heard_stretches(speech: SceneSpeech, edit: Edit) -> list[Stretch]:
+def heard_stretches(speech: SceneSpeech, sound: Iterable[SoundEvent], rate: float) -> list[Stretch]:
     """List the sound in order. Through-edits and a take's several microphones count as one stretch."""
-    rate, by_take = float(edit.format.rate), defaultdict[str, list[Stretch]](list)
-    for event in sorted(edit.sound, key=lambda event: event.record_in):
-        audible = event.enabled and event.gain_db > INAUDIBLE and event.speed > 0
-        if audible and (take := speech.of_file(event.media.fingerprint)):
-            source = take.sources[event.media.fingerprint]
-            new, earlier = _stretch(event, take, source, rate), by_take[take.take.id]
-            if last := next((each for each in earlier if _runs_into(each, new)), None):
-                last.end = max(last.end, new.end)
+    by_take, running = defaultdict[str, list[Stretch]](list), defaultdict[str, list[Stretch]](list)
+    for event in sorted(sound, key=attrgetter("record_in")):
+        if event.enabled and (new := stretch_of(speech, event, rate)):
+            take = new.speech.take.id
+            running[take] = earlier = [each for each in running[take] if new.start <= each.end + 1]
+            for last in earlier:
+                if _runs_into(last, new):
+                    last.end = max(last.end, new.end)
+                    break
             else:
                 earlier.append(new)
-    return sorted((each for own in by_take.values() for each in own), key=lambda each: each.start)
+                by_take[take].append(new)
+    return sorted(chain.from_iterable(by_take.values()), key=attrgetter("start"))
 
 
-def seen_stretches(speech: SceneSpeech, edit: Edit) -> list[Stretch]:
+def seen_stretches(speech: SceneSpeech, picture: Iterable[PictureEvent], rate: float) -> list[Stretch]:
     """List the shots in order: the highest enabled picture at each frame, with holes for other or retimed footage."""
-    events = sorted((event for event in edit.picture if event.enabled), key=lambda event: event.track)
-    edges, places = np.unique([(event.record_in, event.record_out) for event in events], return_inverse=True)
-    on_top = np.full(max(len(edges) - 1, 0), -1)
-    for number, (first, last) in enumerate(places.reshape(-1, 2).tolist()):
-        on_top[first:last] = number
-    rate, shots = float(edit.format.rate), list[Stretch]()
-    samples = (edges * SECOND / rate).tolist()
-    for place, number in enumerate(on_top.tolist()):
-        if number < 0 or not (shot := _shot(speech, events[number], rate)):
+    events = sorted((event for event in picture if event.enabled), key=attrgetter("track"))
+    spans = [(event.record_in, event.record_out) for event in events]
+    edges = sorted(set(chain.from_iterable(spans)))
+    places, on_top = {edge: place for place, edge in enumerate(edges)}, dict[int, PictureEvent]()
+    for event, (start, end) in zip(events, spans, strict=True):
+        for place in range(places[start], places[end]):
+            on_top[place] = event
+    shots: list[Stretch] = []
+    for place, event in sorted(on_top.items()):
+        if not (shot := stretch_of(speech, event, rate)):
             continue
-        shot.start, shot.end = samples[place : place + 2]
-        if shots and (shots[-1].source, shots[-1].crop) == (shot.source, shot.crop) and _runs_into(shots[-1], shot):
-            shots[-1].end = shot.end
+        shot.start, shot.end = edges[place] * SECOND / rate, edges[place + 1] * SECOND / rate
+        if shots and _runs_into(last := shots[-1], shot) and (last.source, last.crop) == (shot.source, shot.crop):
+            last.end = shot.end
         else:
             shots.append(shot)
     return shots
 
 
-def _shot(speech: SceneSpeech, event: PictureEvent, rate: float) -> Stretch | None:
-    """Place a picture in its take, as the camera or the punch-in that is nearest to its crop."""
-    if event.speed != 1 or not (take := speech.of_file(event.media.fingerprint)):
+def stretch_of(speech: SceneSpeech, event: Event, rate: float) -> Stretch | None:
+    """Place an event in its take, unless it is other footage, inaudible, or a retimed picture.
+
+    Retimed sound counts for all the take that it plays, from where it starts. A picture is taken for the camera or the
+    punch-in that is nearest to its crop.
+    """
+    speed, file = float(event.speed) if event.retimed else 1.0, event.media.fingerprint
+    start = event.record_in / rate
+    end = start + event.length * speed / rate
+    middle = event.source_in.numerator / event.source_in.denominator + (end - start) / 2
+    if not (take := speech.at(file, middle)):
         return None
-    crop = next(((key.left, key.top, key.width, key.height) for key in event.crop), WHOLE)
-    cameras = [each for each in take.take.cameras if each.media.fingerprint == event.media.fingerprint]
-    camera = min(cameras, key=lambda each: math.dist(crop, framing_of(each)), default=None)
-    return _stretch(event, take, camera, rate, crop) if camera else None
+    source, crop = take.sources[file], WHOLE
+    if isinstance(event, PictureEvent):
+        crop = (
+            (event.crop[0].left, event.crop[0].top, event.crop[0].width, event.crop[0].height) if event.crop else crop
+        )
+        cameras = [each for each in take.take.cameras if each.media.fingerprint == file]
+        if speed != 1 or not cameras:
+            return None
+        source = min(cameras, key=lambda each: math.dist(crop, framing_of(each))) if cameras[1:] else cameras[0]
+    elif speed <= 0 or (isinstance(event, SoundEvent) and event.gain_db <= INAUDIBLE):
+        return None
+    offset, pace, _ = source.timing
+    shift = ((start + end) / 2 - (middle - offset) / pace) * SECOND
+    return Stretch(take, source, start * SECOND, end * SECOND, shift, crop)
 
 
 def framing_of(camera: Source) -> tuple[float, ...]:
     return camera.punch_in.crop if camera.punch_in else WHOLE
-
-
-def _stretch(event: Event, take: TakeSpeech, source: Source, rate: float, crop: tuple[float, ...] = WHOLE) -> Stretch:
-    """Place an event in its take. One that is retimed counts for all the take that it plays, from where it starts."""
-    start = event.record_in / rate
-    end = start + event.length * float(event.speed) / rate
-    middle = (float(event.source_in) + (end - start) / 2 - float(source.offset)) / (1 + float(source.drift))
-    return Stretch(take, source, start * SECOND, end * SECOND, ((start + end) / 2 - middle) * SECOND, crop)
 
 
 def _runs_into(one: Stretch, two: Stretch) -> bool:

@@ -17,14 +17,8 @@ class Hearing(NamedTuple):
     utterance: Utterance
     stretch: Stretch
     words: list[SpokenWord]
-
-    @property
-    def start(self) -> float:
-        return max(self.words[0].start + self.stretch.shift, self.stretch.start)
-
-    @property
-    def end(self) -> float:
-        return min(self.words[-1].end + self.stretch.shift, self.stretch.end)
+    start: float  # on the timeline
+    end: float
 
     def problem(self, kind: FindingKind, words: Sequence[SpokenWord], predicate: str, line: int | None) -> Problem:
         return Problem(kind, words[0].start + self.stretch.shift, words[-1].end + self.stretch.shift, predicate, line)
@@ -36,13 +30,14 @@ def hearings_in(stretch: Stretch) -> Iterator[Hearing]:
         if not (stretch.holds(words[0]) and stretch.holds(words[-1])):
             words = [word for word in words if stretch.holds(word)]
         if words:
-            yield Hearing(utterance, stretch, words)
+            start, end = words[0].start + stretch.shift, words[-1].end + stretch.shift
+            yield Hearing(utterance, stretch, words, max(start, stretch.start), min(end, stretch.end))
 
 
 def chatter_in(stretch: Stretch) -> Iterator[Problem]:
-    around = stretch.speech.surroundings
+    around, first, last = stretch.speech.surroundings, stretch.start - stretch.shift, stretch.end - stretch.shift
     for start, end in around.chatter:
-        if stretch.overlap(start, end) > SLACK:
+        if first < end and start < last and stretch.overlap(start, end) > SLACK:
             said = [each.text for each in around.asides if start <= each.start < end]
             what = f": {quoted(' '.join(said).split())}" if said else "."
             span = max(start + stretch.shift, stretch.start), min(end + stretch.shift, stretch.end)
@@ -54,13 +49,15 @@ def clipped_in(stretch: Stretch) -> Iterator[Problem]:
     for edge, side in ((stretch.start, 0), (stretch.end, 1)):
         moment = edge - stretch.shift
         for utterance in stretch.speech.utterances(moment - 4 * SLACK, moment + 4 * SLACK):
-            for word in utterance.words:
+            first, last = utterance.reach
+            for word in utterance.words if first < moment < last else ():
                 if word.start + SLACK < moment < word.end - SLACK:
                     yield Problem("clipped", edge, edge, f"has a sound edit inside {quoted([word.text])}.")
-            reading = utterance.readings[0]
-            running = (each for each in reading.faults if each.kind == "no pause" and bool(each.words[0]) == side)
-            if any(each.start - SLACK <= moment <= each.end + SLACK for each in running):
-                yield Problem("clipped", edge, edge, "has a sound edit in running speech.")
+            for fault in utterance.readings[0].faults:
+                running = fault.kind == "no pause" and bool(fault.words[0]) == side
+                if running and fault.start - SLACK <= moment <= fault.end + SLACK:
+                    yield Problem("clipped", edge, edge, "has a sound edit in running speech.")
+                    break
 
 
 def unscripted(hearing: Hearing) -> Problem:

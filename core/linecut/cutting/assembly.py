@@ -186,7 +186,7 @@ def _reaction_marker(shot: Shot, segments: list[Segment], verdicts: list[Verdict
 
 
 def _placed(segment: Segment, before: Segment | None, rate: float) -> PlacedLine:
-    zero, scale = (value / rate * SECOND for value in segment.voice)
+    zero, scale = segment.voice.zero / rate * SECOND, segment.voice.scale / rate * SECOND
     words = tuple(
         [
             Word(word.text, round(zero + scale * word.start), round(zero + scale * word.end), word.written)

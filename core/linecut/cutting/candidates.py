@@ -10,6 +10,7 @@ from linecut.cutting.dubs import Dubs
 from linecut.cutting.grid import Grid
 from linecut.cutting.inserts import find_inserts
 from linecut.scene import Scene
+from linecut.timecode import Span
 
 SHORTEST_COVER = 1.0  # seconds on a listener, across a join
 
@@ -32,6 +33,7 @@ class Candidates(Grid):
     def __init__(self, scene: Scene, continued: frozenset[int] = frozenset()) -> None:
         super().__init__(scene)
         self.continued, self.inserts = continued, find_inserts(scene)
+        self.reaches: dict[tuple[str, int, bool, bool], Span] = {}  # kept for `reach_of`
         self.dubs, played = Dubs(self), self.performances
         before = np.take_along_axis(np.roll(self.index, 1, 0), self.previous, 1)
         dubbed = self.dubs.fit.any(2)

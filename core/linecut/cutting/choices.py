@@ -32,8 +32,8 @@ class Choices:
     def with_pins(self, scene: Scene, readings: Iterable[Reading]) -> Self:
         """Pin the readings, in place of other pins on their lines, and lift any ban on them."""
         ids = {each.line: each.id for each in readings}
-        others = {each.id for each in scene.readings if each.line in ids} - {*ids.values()}
-        freed = self._without_pins(others)
+        on_those_lines = (each.id for each in scene.readings if each.line in ids) if self.pinned or self.held else ()
+        freed = self._without_pins(set(on_those_lines) - {*ids.values()})
         return replace(freed, pinned=freed.pinned.union(ids.values()), banned=self.banned.difference(ids.values()))
 
     def without_pins_on(self, scene: Scene, lines: Iterable[int]) -> Self:

@@ -1,12 +1,14 @@
 """Converts between a take's samples and the timeline's frames."""
 
-import math
+from math import ceil, floor
 from typing import NamedTuple
 
 from linecut.footage import Source
 from linecut.timecode import SECOND, Span
 
 FRAME_TOLERANCE = 1e-4  # of a frame: the error of floats
+
+_new = tuple.__new__  # twice as fast as calling a NamedTuple, and a cut makes thousands of these
 
 
 class Clock(NamedTuple):
@@ -18,7 +20,8 @@ class Clock(NamedTuple):
     @classmethod
     def of(cls, source: Source, rate: float) -> "Clock":
         """Make the clock that puts the file's first frame at zero. Move it only by whole frames."""
-        return cls(float(source.offset) * rate, (1 + float(source.drift)) * rate / SECOND)
+        offset, speed, _ = source.timing
+        return cls(offset * rate, speed * rate / SECOND)
 
     def frame(self, sample: float) -> float:
         return self.zero + self.scale * sample
@@ -27,19 +30,19 @@ class Clock(NamedTuple):
         return (frame - self.zero) / self.scale
 
     def moved(self, frames: int) -> "Clock":
-        return Clock(self.zero + frames, self.scale)
+        return _new(Clock, (self.zero + frames, self.scale))
 
     def within(self, span: Span) -> "Frames":
         """Return the whole frames that lie inside a span of samples."""
-        return Frames(
-            math.ceil(self.frame(span.start) - FRAME_TOLERANCE), math.floor(self.frame(span.end) + FRAME_TOLERANCE)
-        )
+        zero, scale = self
+        start, end = span
+        return _new(Frames, (ceil(zero + scale * start - FRAME_TOLERANCE), floor(zero + scale * end + FRAME_TOLERANCE)))
 
     def around(self, span: Span) -> "Frames":
         """Return the whole frames that cover a span of samples."""
-        return Frames(
-            math.floor(self.frame(span.start) + FRAME_TOLERANCE), math.ceil(self.frame(span.end) - FRAME_TOLERANCE)
-        )
+        zero, scale = self
+        start, end = span
+        return _new(Frames, (floor(zero + scale * start + FRAME_TOLERANCE), ceil(zero + scale * end - FRAME_TOLERANCE)))
 
 
 class Frames(NamedTuple):
@@ -53,7 +56,8 @@ class Frames(NamedTuple):
         return self.end - self.start
 
     def moved(self, frames: int) -> "Frames":
-        return Frames(self.start + frames, self.end + frames)
+        return _new(Frames, (self.start + frames, self.end + frames))
 
     def inside(self, other: "Frames") -> "Frames":
-        return Frames(max(self.start, other.start), min(self.end, other.end))
+        (start, end), (first, last) = self, other
+        return _new(Frames, (first if first > start else start, last if last < end else end))

@@ -106,12 +106,14 @@ class Costs:
             transition = transition + _row_sums(transition - OVERLAP * self._overlaps, allowed)
         timed = any(term.kind == "shot" for term in terms)
         shape = (2, *allowed.shape, self._ages.shape[-1] if timed else 2)
-        ending, leaving = self._latest("shot", terms, lambda: _summed(terms, "shot", shape))
+        ending, leaving = self._latest("shot", terms, lambda: _summed_by_age(terms, shape))
         reaction, listeners = np.full(allowed.shape, np.inf), np.zeros(allowed.shape, int)
         if any(term.kind == "reaction" and term.weight > 0 for term in terms):
             offered, long = self.listeners.offered(watchable, choices), self.listeners.long_lines
-            options = np.where(offered, _summed(terms, "reaction", offered.shape), np.inf)
-            reaction[long], listeners[long] = options.min(2), options.argmin(2)
+            summed = self._latest("reaction", terms, lambda: _summed(terms, "reaction", offered.shape))
+            options = np.where(offered, summed, np.inf)
+            listeners[long] = best = options.argmin(2)
+            reaction[long] = np.take_along_axis(options, best[..., None], 2)[..., 0]
         for held in grid.places.keys() & choices.held & choices.pinned:
             reaction[grid.places[held]] = np.inf
         problem = Problem(emission, transition, grid.previous, ending, leaving, reaction)
@@ -261,17 +263,21 @@ class Costs:
         grid = self.candidates
         start, end = grid.start / SECOND, grid.end / SECOND + AROUND_SPEECH
         away, back = start + self.listeners.shares[:2, :, None] * grid.seconds
-        began = [np.stack([start - AROUND_SPEECH, back], -1)]
-        lines = np.arange(len(start))[:, None] - 1
-        while len(began) < OLDEST_LINES and (end - began[-1][..., 0] < OLDEST_SECONDS).any():
-            began.append(np.where(grid.previous[..., None] >= 0, began[-1][lines, grid.previous], np.nan))
-        return np.nan_to_num(np.stack([end, away])[..., None] - np.concatenate(began, -1), nan=1).astype(np.float32)
+        began = [np.stack([start - AROUND_SPEECH, back])]
+        before = np.where(grid.previous >= 0, grid.previous + (np.arange(len(start))[:, None] - 1) * start.shape[1], -1)
+        while len(began) < OLDEST_LINES and (end - began[-1][0] < OLDEST_SECONDS).any():
+            began.append(np.c_[began[-1].reshape(2, -1), [np.nan, np.nan]].take(before, 1))
+        ages, since = np.empty((2, *start.shape, 2 * len(began)), np.float32), np.moveaxis(np.concatenate(began), 0, -1)
+        np.subtract(np.stack([end, away])[..., None], since, out=ages, casting="same_kind")
+        ages[np.isnan(ages)] = 1
+        return ages
 
 
 def _has_long_silence(reading: Reading, line: Line) -> bool:
     """Test whether a reading stops for too long, with no direction in the script that could ask for it."""
-    silences = [two.start - one.end for one, two in pairwise(reading.words)]
-    return not line.parentheticals and max(silences, default=0) > LONGEST_PAUSE
+    if line.parentheticals or reading.end - reading.start <= LONGEST_PAUSE:
+        return False
+    return max([two.start - one.end for one, two in pairwise(reading.words)], default=0) > LONGEST_PAUSE
 
 
 def _summed(terms: Sequence[Term], kind: Kind, shape: tuple[int, ...], dtype: type = np.float32) -> np.ndarray:
@@ -280,6 +286,11 @@ def _summed(terms: Sequence[Term], kind: Kind, shape: tuple[int, ...], dtype: ty
         if term.kind == kind:
             summed += term.weight * term.costs
     return summed
+
+
+def _summed_by_age(terms: Sequence[Term], shape: tuple[int, ...]) -> np.ndarray:
+    """Sum the terms for shots, with each age's columns side by side in memory, as the solver reads them."""
+    return np.ascontiguousarray(_summed(terms, "shot", shape).swapaxes(2, 3)).swapaxes(2, 3)
 
 
 def _row_sums(transition: np.ndarray, allowed: np.ndarray) -> np.ndarray:

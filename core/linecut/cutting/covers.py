@@ -13,6 +13,7 @@ from linecut.cutting.phrases import nearest_break
 from linecut.cutting.room_tone import Silence
 from linecut.cutting.segments import Segment, reach_of
 from linecut.cutting.shots import Shot
+from linecut.footage import same_camera
 from linecut.idioms.continuity import jumps
 from linecut.scene import Reading
 from linecut.timecode import SECOND, Span
@@ -25,8 +26,8 @@ LANDED = 0.3  # seconds on the speaker after their last word
 
 def laid_over(shots: Sequence[Shot], cover: Shot) -> list[Shot]:
     """Return the shots with the cover in its place, and those under it trimmed."""
-    before = [replace(shot, end=min(shot.end, cover.start)) for shot in shots if shot.start < cover.start]
-    after = [replace(shot, start=max(shot.start, cover.end)) for shot in shots if shot.end > cover.end]
+    before = [s if s.end <= cover.start else replace(s, end=cover.start) for s in shots if s.start < cover.start]
+    after = [s if s.start >= cover.end else replace(s, start=cover.end) for s in shots if s.end > cover.end]
     return [*before, cover, *after]
 
 
@@ -168,7 +169,7 @@ class Coverer:
 
 def _longest_unseen(frames: Frames, clock: Clock, reading: Reading, shots: Sequence[Shot]) -> Frames:
     """Return the longest run of a camera's frames that the cut does not show elsewhere."""
-    own = (shot for shot in shots if shot.camera == reading.camera)
+    own = (shot for shot in shots if same_camera(shot.camera, reading.camera))
     seen = sorted(Frames(shot.start, shot.end).moved(round(clock.zero - shot.clock.zero)) for shot in own)
     runs, start = [], frames.start
     for each in seen:

@@ -76,7 +76,7 @@ class Cutter:
         self.format = format or format_for(scene)
         self._undivided = _Rows.of(scene, {})
         self.costs, self.candidates = self._undivided.costs, self._undivided.costs.candidates
-        self._checker = Checker(scene)
+        self.levels, self.checker = self._undivided.levels, Checker(scene)
         self._edges: dict[Hashable, Edges | None] = {}
         self._divided: tuple[dict[int, Edges], _Rows] = {}, self._undivided  # the latest
 
@@ -139,6 +139,12 @@ class Cutter:
             )
         return found
 
+    def is_decided(self, choices: Choices) -> bool:
+        """Test whether the choices pin one reading of every line that has any, so that no style could pick another."""
+        rows = self._rows(choices)
+        grid = rows.costs.candidates
+        return bool((grid.marked(rows.division.choices(choices).pinned).sum(1) == grid.real.any(1)).all())
+
     def _best(self, style: Style, choices: Choices, alternates: int) -> _Solution:
         """Solve, check the result, and choose again for as long as that mends it."""
         rows = self._rows(choices)
@@ -195,7 +201,7 @@ class Cutter:
             alternates=alternates > 0,
             ends_on_reaction=not self._excerpt,
         )
-        findings = tuple(found for found in self._checker.check(edit) if not _already_marked(edit, found))
+        findings = tuple(found for found in self.checker.check(edit) if not _already_marked(edit, found))
         return _Solution(rows, choices, weighed, path, flagged(edit, findings) if findings else edit, findings)
 
 

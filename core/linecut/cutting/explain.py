@@ -48,13 +48,16 @@ def verdicts(costs: Costs, weighed: WeightedCosts, path: Path, choices: Choices,
     swaps = swap_costs(costs, weighed, path)
     totals = np.where(weighed.usable, swaps.sum(0), np.inf)
     totals[lines, path.columns] = np.inf
-    order = np.argsort(totals, 1, kind="stable")[:, : max(runners_up, 1)]
-    ranked = np.take_along_axis(totals, order, 1).tolist()
-    parts = swaps[:, lines[:, None], order].transpose(1, 2, 0).tolist()
+    order = np.argsort(totals, 1, kind="stable")[:, :runners_up] if runners_up > 1 else totals.argmin(1)[:, None]
+    others, ranked = order.tolist(), np.take_along_axis(totals, order, 1).tolist()
+    parts = swaps[:, lines[:, None], order].transpose(1, 2, 0)
+    worst_terms, worst = parts[:, 0].argmax(1).tolist(), parts[:, 0].max(1).tolist()
     # What it gained over the field in general, which says more than the one rival that came closest.
-    gains = np.einsum("tln,ln->tl", np.minimum(swaps, 10), weighed.usable) / np.maximum(weighed.usable.sum(1) - 1, 1)
+    gains = np.einsum("tln,ln->tl", np.minimum(swaps, 10, out=swaps), weighed.usable.astype(float)) / np.maximum(
+        weighed.usable.sum(1) - 1, 1
+    )
     merits = np.where(gains > 5 * NEGLIGIBLE, gains, np.nan).T
-    best_merits = np.argsort(-merits, 1)[:, :2].tolist()
+    best_merits, has_merit = np.argsort(-merits, 1)[:, :2].tolist(), (merits > 0).tolist()
     titles = [term.title for term in weighed.terms]
 
     found = []
@@ -64,23 +67,25 @@ def verdicts(costs: Costs, weighed: WeightedCosts, path: Path, choices: Choices,
             found.append(Verdict(line, None, reason))
             continue
         rivals = [
-            RunnerUp(grid.reading(number, other), cost, _differences(titles, by_term))
-            for other, cost, by_term in zip(order[number].tolist(), ranked[number], parts[number], strict=True)
+            RunnerUp(
+                grid.reading(number, others[number][rank]), cost, _differences(titles, parts[number, rank].tolist())
+            )
+            for rank, cost in enumerate(ranked[number][:runners_up])
             if cost < np.inf
         ]
         chosen = grid.reading(number, column)
         if chosen.id in choices.pinned:
             reason = "is pinned."
-        elif not rivals:
+        elif ranked[number][0] == np.inf:
             reason = "is the only reading." if len(grid.rows[number]) == 1 else "is the only reading fit to use."
         else:
-            names = [titles[term] for term in best_merits[number] if merits[number, term] > 0]
+            names = [titles[term] for term in best_merits[number] if has_merit[number][term]]
             reason = f"wins on {' and '.join(names)}." if names else "suits the style as well as any."
-            rival, (title, cost) = grid.describe(rivals[0].reading), (rivals[0].differences or (("", 0.0),))[0]
-            reason += f" Next is {rival}, " + (f"worse on {title}." if cost > 0 else "which is as good.")
+            how = f"worse on {titles[worst_terms[number]]}" if worst[number] > NEGLIGIBLE else "which is as good"
+            reason += f" Next is {grid.describe(grid.reading(number, others[number][0]))}, {how}."
         if resort := grid.last_resort(chosen):
             reason += f" It is {resort}."
-        found.append(Verdict(line, chosen, f"{grid.describe(chosen)} {reason}", tuple(rivals[:runners_up])))
+        found.append(Verdict(line, chosen, f"{grid.describe(chosen)} {reason}", tuple(rivals)))
     return found
 
 

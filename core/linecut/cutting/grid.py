@@ -34,6 +34,7 @@ LAST_RESORTS = {
 }
 """Why a reading is used only when there is no better, from least bad."""
 RANK = {reason: rank for rank, reason in enumerate(LAST_RESORTS)}
+_BY_RANK = tuple(LAST_RESORTS.values())
 
 
 class Grid:
@@ -127,7 +128,7 @@ class Grid:
 
     def last_resort(self, reading: Reading) -> str:
         """Say why a reading is a last resort, or return ""."""
-        return list(LAST_RESORTS.values())[self.resort[self.places[reading.id]]]
+        return _BY_RANK[self.resort[self.places[reading.id]]]
 
     def columns_of(self, readings: Sequence[Reading | None]) -> np.ndarray:
         """Return the column of each line's reading, or the gap for None."""

@@ -34,8 +34,9 @@ class Levels:
     def _usual(self) -> dict[tuple[str, str], float]:
         """The loudness of each character's ordinary voice in each take, which may not be their commonest."""
         lines, usual = self.grid.scene.lines, {}
+        directed = [_directed(line, WHISPERED, SHOUTED) for line in lines]
         for key, group in self._miked.items():
-            plain = [loudness for line, loudness in group if not _directed(lines[line], WHISPERED, SHOUTED)]
+            plain = [loudness for line, loudness in group if not directed[line]]
             usual[key] = median(plain or [loudness for _, loudness in group])
         by_character = defaultdict(list)
         for (_, character), loudness in usual.items():
@@ -73,7 +74,7 @@ class Levels:
     def gain(self, readings: list[Reading]) -> float:
         """Return the gain, in dB, for readings that are heard as one piece. The loudest of them limits it."""
         wanted = [self.target + self._dynamics.get(each.line, 0) - each.delivery.loudness for each in readings]
-        return round(max(min(fmean(wanted), min(wanted) + 1, MOST_BOOST), -MOST_CUT), 2)
+        return round(max(min(fmean(wanted) if wanted[1:] else wanted[0], min(wanted) + 1, MOST_BOOST), -MOST_CUT), 2)
 
     def of_take(self, take: Take) -> float:
         """Return the gain for what a take holds besides speech: the one that its dialogue would have."""

@@ -1,6 +1,5 @@
 """Each reading among its neighbours in the take: what it runs on from, and how much quiet lies around it."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -9,7 +8,9 @@ from typing import NamedTuple
 import numpy as np
 
 from linecut.cutting.phrases import Breaks, word_breaks
-from linecut.scene import Reading, Scene, Surroundings, View
+from linecut.footage import Take
+from linecut.idioms.tables import numbers_for
+from linecut.scene import Reading, Scene, View
 from linecut.timecode import Span, seconds_to_samples
 
 PAD = seconds_to_samples(0.13)  # kept at each edge of speech, for soft endings and for error in the edge itself
@@ -19,6 +20,7 @@ LONGEST_PAUSE = seconds_to_samples(1.8)  # with the error of two edges, still un
 TALKED_OVER = seconds_to_samples(0.2)
 FAINT, CLEAR = 8.0, 14.0  # dB above the background
 MASKED_TAIL = seconds_to_samples(0.4)  # how much of a faint line's last word the background may hide
+_APART, _FAR_AWAY = 1 << 40, 1 << 62  # samples
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,8 +55,10 @@ class Performance:
 
 def may_show(view: View, character: str) -> bool:
     """Test whether the character is on screen, or could be one of the figures too small to name."""
-    names = [face.character for face in view.faces]
-    return not names or character in names or (not all(names) and (view.size or 0) <= 3)
+    for face in view.faces:
+        if face.character == character or (not face.character and (view.size or 0) <= 3):
+            return True
+    return not view.faces
 
 
 class _Timings(NamedTuple):
@@ -80,28 +84,19 @@ class Performances:
     def __init__(self, scene: Scene) -> None:
         self._lines, self._readings = scene.lines, scene.readings
         readings = scene.readings
-        takes: dict[str, list[int]] = defaultdict(list)
-        for number, reading in enumerate(readings):
-            takes[reading.take.id].append(number)
+        takes = list({reading.take.id: reading.take for reading in readings}.values())
+        take_of = numbers_for(reading.take.id for reading in readings)
         keys = np.array([[r.start for r in readings], [r.line for r in readings], [r.end for r in readings]])
         clarity = np.array([reading.delivery.clarity for reading in readings])
         masked_tail = np.rint(MASKED_TAIL * np.clip((CLEAR - clarity) / (CLEAR - FAINT), 0, 1)).astype(int)
 
+        own = np.lexsort((*keys[::-1], take_of))
+        new = np.r_[True, np.diff(keys[:, own]).any(0) | (np.diff(take_of[own]) > 0)]
+        first = own[new]
+        every = _timings(keys[:, first], masked_tail[first], take_of[first], takes, scene)
         self.of = np.zeros(len(readings), int)  # each reading's performance
-        firsts, placed, count = [], [], 0
-        for listed in takes.values():
-            own = np.array(listed)[np.lexsort(keys[::-1, listed])]
-            new = np.r_[True, np.diff(keys[:, own]).any(0)]
-            first, take = own[new], readings[own[0]].take
-            recorded = (take.microphones[0].source if take.microphones else take.cameras[0]).extent
-            found = _timings(
-                keys[:, first], masked_tail[first], recorded, scene.surroundings.get(take.id, Surroundings())
-            )
-            self.of[own] = count + np.argsort(found.order)[np.cumsum(new) - 1]
-            firsts.append(first[found.order])
-            placed.append(found._replace(group=found.group + count))
-            count += len(first)
-        first, every = np.concatenate(firsts), _Timings(*map(np.concatenate, zip(*placed, strict=True)))
+        self.of[own] = np.argsort(every.order)[np.cumsum(new) - 1]
+        first = first[every.order]
 
         self.start, self.line, self.end = keys[:, first]
         self.quiet_from, self.quiet_until, self.talked_over = every.quiet_from, every.quiet_until, every.talked_over
@@ -156,7 +151,7 @@ class Performances:
 
 
 def _groups(start: np.ndarray, line: np.ndarray, end: np.ndarray) -> np.ndarray:
-    """Mark the performances of a take that begin a group of overlapping lines.
+    """Mark the performances that begin a group of overlapping lines.
 
     A line said again, or straight after an unrelated one, is a reset and no overlap.
     """
@@ -173,28 +168,45 @@ def _groups(start: np.ndarray, line: np.ndarray, end: np.ndarray) -> np.ndarray:
     return began == np.arange(len(start))
 
 
-def _timings(keys: np.ndarray, masked_tail: np.ndarray, recorded: Span, surroundings: Surroundings) -> _Timings:
-    """Time one take's performances, given in order. `masked_tail` is how long each may go on unheard, in samples."""
-    start, line, end = keys
+def _timings(
+    keys: np.ndarray, masked_tail: np.ndarray, take_of: np.ndarray, takes: Sequence[Take], scene: Scene
+) -> _Timings:
+    """Time the performances, given in order take by take. `masked_tail` is how long each may go on unheard, in samples.
+
+    The takes are laid far apart on one clock, so that all are timed at once.
+    """
+    start, line, end = keys[0] + take_of * _APART, keys[1], keys[2] + take_of * _APART
     begins = _groups(start, line, end)
     firsts, group = np.flatnonzero(begins), np.cumsum(begins) - 1
-    starts, ends = start[firsts], np.maximum.reduceat(end, firsts)
-    first, last = recorded.start - GUARD, recorded.end + GUARD
-    spoken_before, spoken_after = np.r_[first, np.maximum.accumulate(ends)[:-1]], np.r_[starts[1:], last]
-    talk_starts, talk_ends = np.array(surroundings.chatter, int).reshape(-1, 2).T[:, :, None]
-    talk_before = np.where(talk_starts < starts, talk_ends, first).max(0, initial=first)
-    talk_after = np.where(talk_ends > ends, talk_starts, last).min(0, initial=last)
-    over = (np.minimum(talk_ends, ends) - np.maximum(talk_starts, starts) > TALKED_OVER).any(0)
-    lingering = np.clip(starts - spoken_before - 2 * PAD, 0, np.r_[0, masked_tail[firsts[1:] - 1]])
+    starts, ends, zero = start[firsts], np.maximum.reduceat(end, firsts), take_of[firsts] * _APART
+    recorded = np.array([take.extent for take in takes])
+    first, last = recorded[take_of[firsts]].T + zero + [[-GUARD], [GUARD]]
+    opens = np.r_[True, np.diff(zero) > 0]
+    spoken_before = np.where(opens, first, np.roll(np.maximum.accumulate(ends), 1))
+    spoken_after = np.where(np.roll(opens, -1), last, np.roll(starts, -1))
+    chatter = (scene.surroundings[each.id].chatter if each.id in scene.surroundings else () for each in takes)
+    talk = np.array([(a + n * _APART, b + n * _APART) for n, own in enumerate(chatter) for a, b in own], int).reshape(
+        -1, 2
+    )
+    talk_before = np.maximum(_latest_end(talk, starts), first)
+    talk_after = np.minimum(-_latest_end(-talk[:, ::-1], -ends), last)
+    long_talk = talk[talk[:, 1] - talk[:, 0] > TALKED_OVER]
+    over = (_latest_end(long_talk, ends - TALKED_OVER) > starts + TALKED_OVER) & (ends - starts > TALKED_OVER)
+    lingering = np.clip(starts - spoken_before - 2 * PAD, 0, masked_tail[firsts - 1] * ~opens)
     quiet_from = np.minimum(np.maximum(spoken_before + lingering, talk_before), starts)
     quiet_until = np.maximum(np.minimum(spoken_after, talk_after), ends)
     pause = np.maximum(starts - spoken_before, 0)[group] * begins
 
     order = np.lexsort((line, group))
-    in_turn = np.r_[False, np.diff(line[order]) == 1]
+    in_turn = np.r_[False, (np.diff(line[order]) == 1) & (np.diff(take_of) == 0)]
     runs_on = in_turn & (~begins | (talk_before <= spoken_before + TOUCHING)[group])
     out_of_order = ~begins & ~in_turn  # with a line that is not its neighbour in the script
     talked_over = over[group] | out_of_order | np.roll(out_of_order, -1)
-    return _Timings(
-        order, group, starts[group], ends[group], quiet_from[group], quiet_until[group], pause, runs_on, talked_over
-    )
+    speech_start, speech_end, since, until = ((each - zero)[group] for each in (starts, ends, quiet_from, quiet_until))
+    return _Timings(order, group, speech_start, speech_end, since, until, pause, runs_on, talked_over)
+
+
+def _latest_end(spans: np.ndarray, moments: np.ndarray) -> np.ndarray:
+    """Give, for each moment, the latest end among the (n, 2) spans that start before it."""
+    starts, ends = spans[spans[:, 0].argsort()].T
+    return np.r_[-_FAR_AWAY, np.maximum.accumulate(ends)][starts.searchsorted(moments)]

@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+import numpy as np
+
 from linecut.cutting.candidates import Candidates
 from linecut.cutting.clock import Clock, Frames
 from linecut.cutting.costs import WeightedCosts
@@ -62,7 +64,11 @@ class Segment:
         return self.in_sync and may_show(self.view, self.line.speaker)
 
     def move(self, frames: int) -> None:
-        self.speech, self.core, self.reach = (each.moved(frames) for each in (self.speech, self.core, self.reach))
+        self.speech, self.core, self.reach = (
+            self.speech.moved(frames),
+            self.core.moved(frames),
+            self.reach.moved(frames),
+        )
         self.clock, self.voice = self.clock.moved(frames), self.voice.moved(frames)
 
 
@@ -81,7 +87,9 @@ def make_segments(
     `repaced` lines have the editor's own pause. `inserted` gives the pause that an insert needs before a line.
     """
     columns = path.columns.tolist()
-    same_shot = [line > 0 and grid.previous[line, at] == columns[line - 1] for line, at in enumerate(columns)]
+    lines = np.arange(len(columns))
+    same_shot = [False, *(grid.previous[lines[1:], columns[1:]] == columns[:-1]).tolist()]
+    replaceable = grid.dubs.fit[lines, columns].any(1) & (best_microphone | grid.picture_only[lines, columns])
     runs_on = [same_shot[line] or _runs_on(grid, columns, line, line in repaced) for line in range(len(columns))]
     for place in (place for place in inserted if place < len(columns) and runs_on[place]):
         played = grid.performance(place, columns[place])
@@ -98,7 +106,7 @@ def make_segments(
         reading, chosen = grid.reading(number, column), grid.performance(number, column)
         if not runs_on[number]:
             anchor = _own_clock(reading, rate)
-        dubbed = best_microphone or grid.picture_only[number, column]
+        dubbed = replaceable[number]
         dub = grid.dubs.best(number, column, weighed.audible, last_heard.get(line.speaker)) if dubbed else None
         heard, spoken, voice = reading, chosen, anchor
         if dub is not None:
@@ -149,7 +157,13 @@ def reach_of(
     grid: Candidates, reading: Reading, chosen: Performance, from_before: bool = False, onward: bool = False
 ) -> Span:
     """Return how far the picture may run into the neighbouring lines with no face in it speaking unheard."""
+    key = reading.id, chosen.number, from_before, onward
+    if key not in grid.reaches:
+        grid.reaches[key] = _reach(grid, reading, chosen, from_before, onward)
+    return grid.reaches[key]
 
+
+def _reach(grid: Candidates, reading: Reading, chosen: Performance, from_before: bool, onward: bool) -> Span:
     def listens(other: Performance) -> bool:
         if len(other.group) > 1 or len(chosen.group) > 1:
             return False

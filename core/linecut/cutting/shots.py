@@ -24,8 +24,9 @@ class Shot:
 
     def event(self, rate: Fraction, *, link: int | None, markers: tuple[Marker, ...], track: int = 0) -> PictureEvent:
         # A second camera's frames fall between the first's, so it takes the nearest.
-        first = round(Clock.of(self.camera, float(rate)).frame(self.clock.sample(self.start)))
-        frames = math.floor(float(self.camera.media.duration) * float(rate) + FRAME_TOLERANCE)
+        per_second, (*_, duration) = rate.numerator / rate.denominator, self.camera.timing
+        first = round(Clock.of(self.camera, per_second).frame(self.clock.sample(self.start)))
+        frames = math.floor(duration * per_second + FRAME_TOLERANCE)
         length = min(self.end - self.start, frames)
         return PictureEvent(
             media=self.camera.media,
@@ -47,7 +48,9 @@ def make_shots(segments: list[Segment], end: int, splitter: Splitter) -> list[Sh
         if not segment.same_shot:
             groups.append([])
         groups[-1].append(segment)
-    reactions = [[shot for segment in group for shot in _reactions(segment, splitter.rate)] for group in groups]
+    reactions = [
+        [shot for each in group if each.listener for shot in _reactions(each, splitter.rate)] for group in groups
+    ]
     splitter.reaction_cuts = 2 * sum(map(len, reactions))
     straight = [group[0].cut for group in groups[1:]] + [end]
     shots: list[Shot] = []

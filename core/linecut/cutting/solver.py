@@ -32,31 +32,30 @@ def solve(problem: Problem) -> Path:
     lines, columns, ages = problem.ending.shape
     previous, ending = problem.previous, problem.ending
     line_of, column_of = np.nonzero(previous >= 0)
-    staying = np.full((lines, columns, 1), np.inf)
-    staying[line_of, column_of, 0] = problem.transition[line_of - 1, previous[line_of, column_of], column_of]
+    staying = np.full((lines, columns), np.inf)
+    staying[line_of, column_of] = problem.transition[line_of - 1, previous[line_of, column_of], column_of]
     oldest_endings = ending[np.arange(lines)[:, None] - 1, previous, -2:]
-    can_react = np.isfinite(problem.reaction).any(1).tolist()
+    can_react, least = np.isfinite(problem.reaction).any(1).tolist(), np.minimum.reduce
 
-    best = np.full((lines, columns, ages), np.inf)  # up to the end of each line, with its shot still open
-    ended = np.empty((lines, columns))
+    # Up to the end of each line, with its shot still open. Ages come before columns, as a minimum is then faster.
+    by_age, ended = np.empty((lines, ages, columns)), np.empty((lines, columns))
+    by_age[0], by_age[0, 0], by_age[:, 1] = np.inf, 0, np.inf
     cuts, every = np.empty((columns + 1, columns)), np.arange(columns)  # the spare row is where -1 points
-    for line in range(lines):
-        here = best[line]
+    real_cuts = cuts[:-1]
+    for line, here in enumerate(by_age):
         if line:
-            np.add(ended[line - 1, :, None], problem.transition[line - 1], out=cuts[:-1])
+            np.add(ended[line - 1, :, None], problem.transition[line - 1], out=real_cuts)
             cuts[previous[line], every] = np.inf
-            here[:, 0] = cuts[:-1].min(0)
-            carried = best[line - 1].take(previous[line], 0) + staying[line]
-            here[:, 2:] = carried[:, :-2]
-            outlasted = (carried[:, -2:] + oldest_endings[line]).min(1)
-            np.minimum(here[:, 0], outlasted, out=here[:, 0])
-        else:
-            here[:, 0] = 0
-        here += problem.emission[line, :, None]
+            carried = by_age[line - 1].take(previous[line], 1, mode="wrap")
+            carried += staying[line]
+            here[2:] = carried[:-2]
+            np.minimum(least(real_cuts), least(carried[-2:] + oldest_endings[line].T), out=here[0])
+        here += problem.emission[line]
         if can_react[line]:
-            here[:, 1] = (here + problem.leaving[line]).min(1) + problem.reaction[line]
-        ended[line] = (here + ending[line]).min(1)
+            here[1] = least(here + problem.leaving[line].T) + problem.reaction[line]
+        least(here + ending[line].T, out=ended[line])
 
+    best = by_age.swapaxes(1, 2)
     path = Path(np.zeros(lines, int), np.zeros(lines, bool))
     column = int(ended[-1].argmin())
     age = int((best[-1, column] + ending[-1, column]).argmin())
@@ -72,10 +71,13 @@ def solve(problem: Problem) -> Path:
         if age:
             column, age = before, age - 2
             continue
-        into = np.where(every == before, np.inf, ended[line - 1] + problem.transition[line - 1, :, column])
-        oldest = best[line - 1, before, -2:] + oldest_endings[line, column] + staying[line, column]
-        column, age = int(into.argmin()), int(oldest.argmin())
-        if oldest[age] < into[column]:
+        into = ended[line - 1] + problem.transition[line - 1, :, column]
+        outlasted, age = np.inf, 0
+        if before >= 0:
+            into[before] = np.inf
+            oldest = best[line - 1, before, -2:] + oldest_endings[line, column] + staying[line, column]
+            outlasted = oldest[age := int(oldest.argmin())]
+        if outlasted < into[column := int(into.argmin())]:
             column, age = before, ages - 2 + age
         else:
             age = int((best[line - 1, column] + ending[line - 1, column]).argmin())

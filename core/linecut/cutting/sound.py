@@ -14,6 +14,7 @@ from linecut.timecode import Span
 
 CROSSFADE, LONG_CROSSFADE = 1 / 12, 1 / 4  # seconds; the longer is for backgrounds that differ
 UNLIKE_TONE = 3.0  # LU
+_UNKNOWN = Surroundings()
 
 
 @dataclass(slots=True)
@@ -176,7 +177,7 @@ def _fade(wanted: int, quiet: int) -> int:
 
 
 def _tone_level(scene: Scene, piece: Piece) -> float:
-    return scene.surroundings.get(piece.take.id, Surroundings()).tone_loudness + piece.part.gain_db
+    return scene.surroundings.get(piece.take.id, _UNKNOWN).tone_loudness + piece.part.gain_db
 
 
 def _set_behind(scene: Scene, piece: Piece, levels: Levels) -> Take | None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, get_args
 
 from linecut.cutting.clock import Frames
 from linecut.cutting.performances import LONGEST_PAUSE, may_show
@@ -12,6 +12,7 @@ from linecut.idioms.styles import Style
 from linecut.timecode import SECOND
 
 Kind = Literal["straight", "J", "L"]
+KINDS: tuple[Kind, ...] = get_args(Kind)
 
 LEAST_ROLL, USUAL_ROLL, MOST_ROLL = 0.21, 0.33, 0.55  # seconds; less than the least reads as a mistake
 LANDING = 1.6  # the last phrase of a long speech may play on the listener, up to this long
@@ -33,6 +34,7 @@ class Splitter:
     reaction_cuts: int = 0  # cuts to and from reactions
     long_l_cuts: int = 0  # L cuts that play a whole phrase on the listener
     notes: list[str] = field(default_factory=list)
+    _splits: int = 0  # among those made
 
     def cut(self, a: Segment, b: Segment, began: int, ends: int) -> int:
         """Choose the frame of the cut from `a`, whose shot began at `began`, to `b`, whose shot lasts until `ends`."""
@@ -42,7 +44,10 @@ class Splitter:
         if b.line.id in self.overrides:
             return self._override(a, b, allowed.inside(Frames(began + 1, ends - 1)))
         # A roll may take from a shot only what it can well spare, and must help one that is too short.
-        shortest, to_spare = (self._frames(self.style.shortest_shot * share) for share in (1, COMFORTABLE))
+        shortest, to_spare = (
+            self._frames(self.style.shortest_shot),
+            self._frames(self.style.shortest_shot * COMFORTABLE),
+        )
         outgoing = min(max(b.cut - began, shortest), to_spare * (2 if (a.view.size or 4) <= 3 else 1))
         roomy = allowed.inside(Frames(began + outgoing, ends - min(max(ends - b.cut, shortest), to_spare)))
         between = allowed.inside(Frames(min(a.core.end, b.cut), max(b.core.start, b.cut)))
@@ -61,7 +66,7 @@ class Splitter:
                 rolls = _open(self._rolls(a, b, began, 0.8 * LEAST_ROLL, 0.5), tight)
             places |= rolls
         places = _open(places, allowed)
-        open_kinds = [kind for kind in self._by_preference(a, b) if kind in places]
+        open_kinds = [kind for kind in (self._by_preference(a, b) if len(places) > 1 else KINDS) if kind in places]
         kind = open_kinds[0] if open_kinds else "straight"
         if kind != "straight":
             frame = self._on_a_word(kind, a, b, places[kind])
@@ -70,8 +75,12 @@ class Splitter:
             frame = _clamp(b.cut, places[kind])
         else:  # one of the two shots must be short, so even them out
             frame = _clamp((began + ends) // 2, between) if between.start <= between.end else b.cut
-        self.made.append(kind)
+        self._record(kind)
         return frame
+
+    def _record(self, kind: Kind) -> None:
+        self.made.append(kind)
+        self._splits += kind != "straight"
 
     def _frames(self, seconds: float) -> int:
         return round(seconds * self.rate)
@@ -82,13 +91,13 @@ class Splitter:
         frame = _clamp(wanted, allowed) if allowed.start <= allowed.end else b.cut
         if frame != wanted:
             self.notes.append(f"The split at line {b.line_number} goes only as far as the lips and the takes allow.")
-        self.made.append("J" if frame > b.speech.start else "L" if frame < a.speech.end else "straight")
+        self._record("J" if frame > b.speech.start else "L" if frame < a.speech.end else "straight")
         return frame
 
     def _rolls(self, a: Segment, b: Segment, began: int, least_roll: float, most_unseen: float) -> dict[str, Frames]:
         """Return the frames on which a J and an L could fall, ends included."""
         least, most = self._frames(least_roll), self._frames(MOST_ROLL)
-        long_a, long_b = (segment.speech.length for segment in (a, b))
+        long_a, long_b = a.speech.length, b.speech.length
         into_b = min(most, int(most_unseen * long_b))
         lands = (
             long_a >= self._frames(LONG_SPEECH) and not a.listener and self._split_share(1) >= self.style.split_share
@@ -102,14 +111,12 @@ class Splitter:
 
     def _split_share(self, unsplit: int = 0) -> float:
         """Return the share of short split edits among the cuts so far, the reactions' cuts and `unsplit` more."""
-        return (len(self.made) - self.made.count("straight") - self.long_l_cuts) / (
-            len(self.made) + self.reaction_cuts + unsplit or 1
-        )
+        return (self._splits - self.long_l_cuts) / (len(self.made) + self.reaction_cuts + unsplit or 1)
 
     def _by_preference(self, a: Segment, b: Segment) -> list[Kind]:
         pause = (b.speech.start - a.speech.end) / self.rate
-        long_a, long_b = (segment.speech.length / self.rate for segment in (a, b))
-        intense_a, intense_b = (bool(segment.heard and (segment.heard.intensity or 0) > INTENSE) for segment in (a, b))
+        long_a, long_b = a.speech.length / self.rate, b.speech.length / self.rate
+        intense_a, intense_b = _is_intense(a), _is_intense(b)
         ending = a.line.text.rstrip("\"'”’ ")
         asks, breaks_off = ending.endswith(("?", "？")), ending.endswith(("-", "—", "–"))
         # Outside its leeway the style's share decides; inside, the lines do.
@@ -137,7 +144,7 @@ class Splitter:
             preference["L"] -= 1
         for repeat_penalty, kind in zip((0.4, 0.2), reversed(self.made), strict=False):
             preference[kind] -= repeat_penalty
-        return sorted(preference, key=lambda kind: -preference[kind])
+        return sorted(preference, key=preference.__getitem__, reverse=True)
 
     def _on_a_word(self, kind: Kind, a: Segment, b: Segment, frames: Frames) -> int:
         """Choose a frame between two words, and if possible at the end of a phrase."""
@@ -160,8 +167,11 @@ def _allowed_frames(a: Segment, b: Segment) -> Frames:
 
 
 def _open(places: dict[str, Frames], within: Frames) -> dict[str, Frames]:
-    inside = {kind: frames.inside(within) for kind, frames in places.items()}
-    return {kind: frames for kind, frames in inside.items() if frames.start <= frames.end}
+    return {kind: own for kind, frames in places.items() if (own := frames.inside(within)).start <= own.end}
+
+
+def _is_intense(segment: Segment) -> bool:
+    return bool(segment.heard and (segment.heard.intensity or 0) > INTENSE)
 
 
 def _shows(picture: Segment, speaking: Segment) -> bool:

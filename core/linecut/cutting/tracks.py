@@ -57,8 +57,10 @@ class Tracks:
 
     def _add(self, group: int, name: str, part: Part, microphone: Microphone) -> None:
         lanes = self._lanes.setdefault((group, name, len(microphone.channels)), [])
-        lane = next((lane for lane in lanes if lane[-1][0].end <= part.start), None)
-        if lane is None:
+        for lane in lanes:
+            if lane[-1][0].end <= part.start:
+                break
+        else:
             lanes.append(lane := [])
         lane.append((part, microphone))
 
@@ -81,7 +83,7 @@ class Tracks:
         middle, media = (part.start + part.end) / 2, microphone.source.media
         ahead = Clock.of(microphone.source, self.rate).frame(part.clock.sample(middle)) - middle
         start = max(part.start, math.ceil(-ahead - FRAME_TOLERANCE))
-        end = min(part.end, math.floor(float(media.duration) * self.rate - ahead + FRAME_TOLERANCE))
+        end = min(part.end, math.floor(microphone.source.timing[2] * self.rate - ahead + FRAME_TOLERANCE))
         if end <= start:
             return None
         if abs(ahead - round(ahead)) < FRAME_TOLERANCE:

@@ -120,7 +120,7 @@ def adopted(coverage: Coverage, timeline: Edit, style: Style, sent: Cut | None) 
                 by_line[hearing.utterance.line.id].append(hearing)
     if not by_line:
         raise LinecutError(f"The timeline {timeline.name} holds no line of this scene from these takes.")
-    shots = seen_stretches(coverage.speech, edit)
+    shots = seen_stretches(coverage.speech, edit.picture, coverage.rate)
     lines = []
     for hearings in by_line.values():
         hearings.sort(key=lambda each: each.start)

@@ -1,18 +1,18 @@
 """The pictures that could play over a stretch of a cut's sound, and the frames on which each would be wrong."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
 
-from linecut.checking.picture import is_jump
+from linecut.checking.picture import would_jump
 from linecut.checking.stretches import Stretch, framing_of
 from linecut.checking.words import Hearing, hearings_in
 from linecut.cutting.clock import Frames
 from linecut.cutting.names import describe
 from linecut.cutting.performances import PAD, may_show
-from linecut.edit import Edit, Marker, PictureEvent, PlacedLine
+from linecut.edit import Edit, Marker, PictureEvent, PlacedLine, altered
 from linecut.editing.coverage import Coverage
 from linecut.editing.names import marker_title
 from linecut.footage import Source
@@ -38,12 +38,16 @@ class Angle:
 def camera_key(shot: PictureEvent) -> tuple[object, ...]:
     """Give a value that is equal for shots of one file that are framed and treated alike."""
     moving = shot.record_in if len(shot.crop) > 1 else None
-    return shot.media.fingerprint, shot.crop, moving, float(shot.speed), shot.rotation, shot.matte, shot.native
+    return shot.media.fingerprint, shot.crop, moving, _speed(shot), shot.rotation, shot.matte, shot.native
 
 
 def sync_key(shot: PictureEvent, rate: float) -> tuple[object, ...]:
     """Give a value that is equal for shots that would join without a cut."""
-    return camera_key(shot), round(float(shot.source_in) * rate - float(shot.speed) * shot.record_in, 2)
+    return camera_key(shot), round(float(shot.source_in) * rate - _speed(shot) * shot.record_in, 2)
+
+
+def _speed(shot: PictureEvent) -> float:
+    return float(shot.speed) if shot.retimed else 1.0
 
 
 class Angles:
@@ -51,8 +55,9 @@ class Angles:
 
     def __init__(self, coverage: Coverage, edit: Edit, frames: Frames) -> None:
         self.coverage, self.frames = coverage, frames
-        self.lines = [each for each in edit.lines if each.record_out > frames.start and each.record_in < frames.end]
-        sound = (each for each in edit.sound if each.record_in < frames.end and each.record_out > frames.start)
+        start, end = frames
+        self.lines = [each for each in edit.lines if each.record_in < end and each.record_out > start]
+        sound = (each for each in edit.sound if each.record_in < end and each.record_in + each.length > start)
         self.hearings: list[Hearing] = [each for one in coverage.heard(sound) for each in hearings_in(one)]
 
     def of(self, event: PictureEvent) -> Angle:
@@ -76,8 +81,8 @@ class Angles:
         """Mark the frames on which a face would disagree with the sound, or the crew would be talking."""
         wrong, per_frame = np.zeros(self.frames.length, bool), self.coverage.per_frame
         for start, end in self._disagreements(angle.stretch) if angle.stretch else ():
-            first, last = (round(edge / per_frame) - self.frames.start for edge in (start, end))
-            wrong[max(first, 0) : max(last, 0)] = True
+            if (last := round(end / per_frame) - self.frames.start) > 0:
+                wrong[max(round(start / per_frame) - self.frames.start, 0) : last] = True
         return wrong
 
     def playable(self, angle: Angle, *, backwards: bool = False) -> int:
@@ -97,6 +102,8 @@ class Angles:
         for utterance in speech.utterances(first, last):
             reading = utterance.seen_by(shot.source)
             if reading and _shows(reading.view, utterance.line.speaker):
+                if any(each.words is utterance.words for each in in_sync):
+                    continue
                 heard = {word for each in in_sync if each.utterance is utterance for word in each.words}
                 unheard = (word for word in utterance.words if word not in heard and word.fault != "other voice")
                 yield from ((word.start + shift, word.end + shift) for word in unheard)
@@ -111,7 +118,7 @@ class Angles:
         if not one.stretch or not two.stretch:
             return one.event.media.fingerprint == two.event.media.fingerprint
         moment = frame * self.coverage.per_frame
-        return is_jump(replace(one.stretch, end=moment), replace(two.stretch, start=moment))
+        return would_jump(one.stretch, moment, two.stretch, moment)
 
     def in_sync(self) -> Iterator[Angle]:
         """Yield every camera that saw what is heard."""
@@ -157,8 +164,7 @@ class Angles:
 
     def after_speech(self, camera: Source) -> Iterator[Angle]:
         """Yield a camera from its first frame, and from each moment at which the crew stops talking."""
-        speech = self.coverage.speech.of_file(camera.media.fingerprint)
-        assert speech
+        speech = self.coverage.speech.of_camera(camera)
         marker = Marker(self.frames.start, f"Insert: {camera.media.path.stem}", "", "green")
         ends = (end + PAD for _, end in speech.surroundings.chatter[:MOST_STARTS])
         for sample in (*ends, camera.extent[0]):
@@ -166,9 +172,8 @@ class Angles:
 
     def _new(self, camera: Source, sample: float, frame: float, drawback: float, *markers: Marker) -> Angle:
         coverage = self.coverage
-        event = replace(coverage.shot(camera, sample, frame, *self.frames), markers=markers)
-        speech = coverage.speech.of_file(camera.media.fingerprint)
-        assert speech
+        event = altered(coverage.shot(camera, sample, frame, *self.frames), markers=markers)
+        speech = coverage.speech.of_camera(camera)
         start, end = (edge * coverage.per_frame for edge in self.frames)
         shift = start - camera.take_sample(event.source_in)
         view = speech.view_at(camera, (start + end) / 2 - shift)

@@ -3,16 +3,15 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
 
-from linecut.checking.speech import SceneSpeech
-from linecut.checking.stretches import Stretch, heard_stretches, seen_stretches
+from linecut.checking.speech import SceneSpeech, TakeSpeech
+from linecut.checking.stretches import Stretch, heard_stretches, stretch_of
 from linecut.cutting.choices import Choices
 from linecut.cutting.clock import Clock
 from linecut.cutting.performances import GUARD, may_show
-from linecut.edit import Edit, Event, Format, PictureEvent, SoundEvent, crop_of
+from linecut.edit import Event, Format, PictureEvent, SoundEvent, crop_of
 from linecut.footage import Source, Take
 from linecut.idioms.addressee import addressed
 from linecut.scene import Reading, Scene
@@ -26,9 +25,9 @@ LONGEST_HANDLE = 30 * SECOND  # as far as speech is looked for beyond an edge
 class Coverage:
     """A scene's takes, looked up by line, by event and by time."""
 
-    def __init__(self, scene: Scene, format: Format, choices: Choices) -> None:
+    def __init__(self, scene: Scene, format: Format, choices: Choices, speech: SceneSpeech | None = None) -> None:
         self.scene, self.format, self.choices = scene, format, choices
-        self.speech, self.rate = SceneSpeech(scene), float(format.rate)
+        self.speech, self.rate = speech or SceneSpeech(scene), float(format.rate)
         self.per_frame = SECOND / self.rate  # samples
         self._quiet: dict[tuple[object, ...], tuple[int, int]] = {}
 
@@ -81,26 +80,24 @@ class Coverage:
 
     def name_of(self, event: Event) -> str:
         """Name a shot by its take or, where that has several cameras, by its file."""
-        speech = self.speech.of_file(event.media.fingerprint)
+        speech = self.speech_in(event)
         files = {each.media.fingerprint for each in speech.take.cameras} if speech else set()
         return speech.take.name if speech and len(files) == 1 else event.media.path.stem
 
+    def speech_in(self, event: Event) -> TakeSpeech | None:
+        """Find the take that an event is from."""
+        return self.speech.at(event.media.fingerprint, float(event.source_in) + event.length / 2 / self.rate)
+
     def stretch(self, event: Event) -> Stretch | None:
         """Place an event in its take. None for other footage, and at any other speed than its own."""
-        if event.speed != 1:
-            return None
-        event = event if event.enabled else replace(event, enabled=True)
-        if isinstance(event, SoundEvent):
-            return next(iter(self.heard([event])), None)
-        assert isinstance(event, PictureEvent)
-        return next(iter(seen_stretches(self.speech, Edit("", self.format, (event,), ()))), None)
+        return None if event.retimed else stretch_of(self.speech, event, self.rate)
 
     def heard(self, events: Iterable[SoundEvent]) -> list[Stretch]:
-        return heard_stretches(self.speech, Edit("", self.format, (), tuple(events)))
+        return heard_stretches(self.speech, events, self.rate)
 
     def handles(self, event: Event) -> tuple[int, int]:
         """Count the frames of its file before an event, and after it."""
-        if event.speed != 1:
+        if event.retimed:
             return 0, 0
         before = float(event.source_in) * self.rate
         after = float(event.media.duration) * self.rate - before - event.length
@@ -119,6 +116,12 @@ class Coverage:
             return before, after
         start, end = stretch.start - stretch.shift, stretch.end - stretch.shift
         near = stretch.speech.utterances(start - LONGEST_HANDLE, end + LONGEST_HANDLE)
+        # Words lie within their reading, so those of one that is wholly beyond another are never the nearest.
+        ended = max(
+            (each.readings[0].start for each in near if each.readings[0].end < start - SECOND), default=-math.inf
+        )
+        begun = min((each.readings[0].end for each in near if each.readings[0].start > end + SECOND), default=math.inf)
+        near = [each for each in near if each.readings[0].end >= ended and each.readings[0].start <= begun]
         spoken = [
             *((word.start, word.end) for each in near for word in each.words),
             *stretch.speech.surroundings.chatter,

@@ -131,7 +131,7 @@ class Editor:
 
     def _coverage(self, format: Format) -> Coverage:
         if format not in self._coverages:
-            self._coverages[format] = Coverage(self.scene, format, self.choices)
+            self._coverages[format] = Coverage(self.scene, format, self.choices, self._checker.speech)
         self._coverages[format].choices = self.choices
         return self._coverages[format]
 
@@ -142,11 +142,11 @@ class Editor:
 
     @cached_property
     def _levels(self) -> Levels:
-        return Levels((next(iter(self._cutters.values()), None) or self._cutter(self.format)).candidates)
+        return (next(iter(self._cutters.values()), None) or self._cutter(self.format)).levels
 
     @cached_property
     def _checker(self) -> Checker:
-        return Checker(self.scene)
+        return next((each.checker for each in self._cutters.values()), None) or Checker(self.scene)
 
     def _findings(self, edit: Edit) -> tuple[Finding, ...]:
         # Marks and markers do not change what is found, and an operation adds those after it has checked.

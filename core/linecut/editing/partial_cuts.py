@@ -6,16 +6,23 @@ from dataclasses import replace
 from linecut.cutting.choices import Choices
 from linecut.cutting.cutter import Cutter
 from linecut.cutting.levels import Levels
-from linecut.edit import Edit, PlacedLine, SoundEvent
+from linecut.edit import Edit, PlacedLine, SoundEvent, altered
 from linecut.editing.coverage import LONGEST_HANDLE, Coverage
+from linecut.idioms.registry import find_idiom
 from linecut.idioms.styles import Style
 from linecut.scene import Reading, Scene
+
+_STILL_MATTER = ("shot", "reaction")  # the kinds of idiom that shape a cut whose readings are all pinned
 
 
 def cut_lines(coverage: Coverage, levels: Levels, lines: range, style: Style, choices: Choices) -> Edit:
     """Cut the lines at those indices. The readings and the levels in the result are those of the whole scene."""
     scene = coverage.scene
     cutter = Cutter(_narrowed(coverage, lines), coverage.format, excerpt=lines.stop < len(scene.lines))
+    if cutter.is_decided(choices):
+        style = replace(
+            style, idioms=tuple(each for each in style.idioms if find_idiom(each.name).kind in _STILL_MATTER)
+        )
     edit = cutter.cut(style, choices)
     known = {each.id: each for index in lines for each in coverage.readings_of(scene.lines[index])}
 
@@ -30,17 +37,17 @@ def _narrowed(coverage: Coverage, lines: range) -> Scene:
     """Leave a scene only some lines. What is said near them of the others becomes chatter, so that it is not heard."""
     scene, by_take = coverage.scene, defaultdict(list)
     readings = [
-        replace(each, line=index - lines.start) for index in lines for each in coverage.readings_of(scene.lines[index])
+        altered(each, line=index - lines.start) for index in lines for each in coverage.readings_of(scene.lines[index])
     ]
     for each in readings:
-        by_take[each.take.sources[0].media.fingerprint].append(each)
+        by_take[each.take.id].append(each)
     surroundings = dict(scene.surroundings)
-    for file, own in by_take.items():
-        if speech := coverage.speech.of_file(file):
-            start, end = min(each.start for each in own), max(each.end for each in own)
-            near = (each.readings[0] for each in speech.utterances(start - LONGEST_HANDLE, end + LONGEST_HANDLE))
-            chatter = {*speech.surroundings.chatter, *(each.span for each in near if each.line not in lines)}
-            surroundings[speech.take.id] = replace(speech.surroundings, chatter=tuple(sorted(chatter)))
+    for own in by_take.values():
+        speech = coverage.speech.of_take(own[0].take)
+        start, end = min(each.start for each in own), max(each.end for each in own)
+        near = (each.readings[0] for each in speech.utterances(start - LONGEST_HANDLE, end + LONGEST_HANDLE))
+        chatter = {*speech.surroundings.chatter, *(each.span for each in near if each.line not in lines)}
+        surroundings[speech.take.id] = replace(speech.surroundings, chatter=tuple(sorted(chatter)))
     return replace(
         scene,
         lines=scene.lines[lines.start : lines.stop],

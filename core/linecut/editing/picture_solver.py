@@ -21,29 +21,57 @@ class PictureProblem:
 
 
 def solve(problem: PictureProblem) -> tuple[list[tuple[int, int, int]], float]:
-    """Return the cheapest shots as (angle, start, end), and their cost."""
+    """Return the cheapest shots as (angle, start, end), and their cost.
+
+    Each round allows one more shot, at every point at once. There are far fewer shots than points.
+    """
     points, count = problem.points, len(problem.showing)
     shown = np.c_[np.zeros(count), problem.showing.cumsum(1)][:, points].T
-    between, brief, every = problem.between + np.diag(np.full(count, np.inf)), problem.brief.T, np.arange(count)
-    entering = np.zeros((len(points), count))  # less what that angle would have cost so far
-    began, came_from = (np.zeros((len(points), count), int) for _ in range(2))
-    ending, first = entering[0], int(problem.runs_on[0])
-    for point in range(1, len(points)):
-        options = entering[:point].copy()
-        if point + 1 < len(points) or not problem.runs_on[1]:
-            options[first:] += brief[points[point] - points[first:point]]
-        if (settled := problem.settled.get(point)) is not None:
-            options[settled] = entering[settled]
-        began[point] = options.argmin(0)
-        ending = options[began[point], every] + shown[point]
-        cuts = ending[:, None] + between + problem.cutting[point]
-        if (present := problem.present.get(point)) is not None:
-            cuts[present] = ending[present[0]]
-        came_from[point] = cuts.argmin(0)
-        entering[point] = cuts[came_from[point], every] - shown[point]
-    shots, point, angle = [], len(points) - 1, int(ending.argmin())
+    starts, brief = _recent_starts(problem)
+    between = problem.between + np.diag(np.full(count, np.inf))
+    at, before, after = np.array([(at, *cut) for at, cut in problem.present.items()], int).reshape(-1, 3).T
+    # By point and angle, less what that angle would have cost so far. The spare last row is where -1 points.
+    entering = np.full((len(points) + 1, count), np.inf)
+    entering[0] = 0
+    while True:
+        options = entering.take(starts, 0)
+        options[0] = np.minimum.accumulate(entering)[starts[0]] + entering[np.minimum(starts[0], 0)]  # infinite for -1
+        options += brief
+        ending = options.min(0) + shown
+        cut = (ending.T[:, :, None] + between[:, None]).min(0) + problem.cutting[:, None]
+        cut[at, after] = np.minimum(cut[at, after], ending[at, before])
+        entered = (cut - shown)[1:]
+        if np.array_equal(entered, entering[1:-1]):
+            break
+        entering[1:-1] = entered
+
+    shots, point, angle = [], len(points) - 1, int(ending[-1].argmin())
     while point:
-        start = int(began[point, angle])
+        recent, entries = starts[:, point] >= 0, entering[:point, angle].copy()
+        entries[starts[recent, point]] += brief[recent, point, angle]
+        start = int(entries.argmin())
         shots.append((angle, int(points[start]), int(points[point])))
-        point, angle = start, int(came_from[start, angle])
-    return shots[::-1], float(ending.min())
+        cuts = ending[start] + between[:, angle] + problem.cutting[start]
+        if (present := problem.present.get(start)) and present[1] == angle:
+            cuts[present[0]] = ending[start, present[0]]
+        point, angle = start, int(cuts.argmin())
+    return shots[::-1], float(ending[-1].min())
+
+
+def _recent_starts(problem: PictureProblem) -> tuple[np.ndarray, np.ndarray]:
+    """Give (W, P) the last few points before each, or -1, and (W, P, A) the cost for its length of a shot from there.
+
+    The first row is so far back that no shot from there, or from earlier, is brief.
+    """
+    points, every = problem.points, np.arange(len(problem.points))
+    longest = np.flatnonzero(problem.brief.any(0)).max(initial=0)
+    width = 1 + int((every - points.searchsorted(points - longest)).max())
+    starts = np.maximum(every + np.arange(-width, 0)[:, None], -1)
+    brief = np.ascontiguousarray(problem.brief.T).take(np.maximum(points - points[starts], 0), 0)
+    if problem.runs_on[0]:
+        brief[starts == 0] = 0
+    if problem.runs_on[1]:
+        brief[:, -1] = 0
+    for point, (start, angle) in problem.settled.items():
+        brief[starts[:, point] == start, point, angle] = 0
+    return starts, brief

@@ -1,7 +1,6 @@
 """Joins the sound of two excerpts: handles into the pause, a crossfade, and room tone in what is left."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from linecut.cutting.clock import Frames
 from linecut.cutting.performances import PAD
@@ -9,7 +8,7 @@ from linecut.cutting.room_tone import room_tone
 from linecut.cutting.segments import UNSET
 from linecut.cutting.sound import CROSSFADE
 from linecut.cutting.tracks import Part, Tracks, lettered
-from linecut.edit import SoundEvent
+from linecut.edit import SoundEvent, altered
 from linecut.editing.coverage import Coverage
 from linecut.timelines.layout import extended
 
@@ -49,11 +48,11 @@ def _lengthened(coverage: Coverage, event: SoundEvent, before: int, after: int, 
     event = extended(event, max(min(before, head), 0), max(min(after, tail), 0), coverage.format.rate)
     fades = {"fade_in": event.fade_in, "fade_out": event.fade_out} | fade
     fade_in = min(fades["fade_in"], event.length)
-    return replace(event, fade_in=fade_in, fade_out=min(fades["fade_out"], event.length - fade_in))
+    return altered(event, fade_in=fade_in, fade_out=min(fades["fade_out"], event.length - fade_in))
 
 
 def _room_tone(coverage: Coverage, hole: Frames, beside: SoundEvent, fade: int) -> list[Named]:
-    speech = coverage.speech.of_file(beside.media.fingerprint)
+    speech = coverage.speech_in(beside)
     if not speech or not (take := speech.take).microphones:
         return []
     own = (each for each in take.microphones if each.source.media == beside.media and each.channels == beside.channels)
@@ -79,7 +78,7 @@ def on_tracks(names: Sequence[str], events: Sequence[Named]) -> tuple[tuple[Soun
         lane.append(event)
     used = {name: lane for name, lane in lanes.items() if lane}
     laid = (
-        e if e.track == track else replace(e, track=track) for track, lane in enumerate(used.values()) for e in lane
+        e if e.track == track else altered(e, track=track) for track, lane in enumerate(used.values()) for e in lane
     )
     return tuple(laid), tuple(used)
 

@@ -134,7 +134,7 @@ def _follows(before: Excerpt | None, after: Excerpt) -> bool:
 
 def _is_dialogue(coverage: Coverage, edit: Edit, event: Event) -> bool:
     """Tell the takes' sound and room tone, which are cut with the lines, from music and effects, which only move."""
-    return bool(coverage.speech.of_file(event.media.fingerprint)) or sound_track_name(edit, event.track).startswith(
+    return coverage.speech.has_file(event.media.fingerprint) or sound_track_name(edit, event.track).startswith(
         ROOM_TONE
     )
 

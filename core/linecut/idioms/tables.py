@@ -65,7 +65,7 @@ class Faces:
 
 
 def table_of(things: Sequence[object], fields: Sequence[str]) -> np.ndarray:
-    values = np.array(list(map(attrgetter(*fields), things)), float).reshape(-1, len(fields))
+    values = np.array(list(chain.from_iterable(map(attrgetter(*fields), things))), float).reshape(-1, len(fields))
     return values.clip(-1e15, 1e15).astype(np.float32)  # a damaged project may hold more than float32 can square
 
 

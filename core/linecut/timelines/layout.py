@@ -8,7 +8,7 @@ from fractions import Fraction
 from operator import itemgetter
 from typing import Any, TypeVar
 
-from linecut.edit import Crop, Edit, Event, Format, PictureEvent, SoundEvent
+from linecut.edit import Crop, Edit, Event, Format, PictureEvent, SoundEvent, altered
 from linecut.footage import Media
 from linecut.timecode import Timecode
 from linecut.timelines.names import file_name, one_line
@@ -65,8 +65,8 @@ def crops_within(keys: Sequence[Crop], first: int, length: int) -> tuple[Crop, .
 
 
 def moved(event: E, frames: int) -> E:
-    markers = tuple(replace(marker, frame=marker.frame + frames) for marker in event.markers)
-    return replace(event, record_in=event.record_in + frames, markers=markers)
+    markers = event.markers and tuple([altered(marker, frame=marker.frame + frames) for marker in event.markers])
+    return altered(event, record_in=event.record_in + frames, markers=markers)
 
 
 def trimmed(event: E, start: int, end: int, rate: Fraction) -> E:
@@ -82,8 +82,8 @@ def trimmed(event: E, start: int, end: int, rate: Fraction) -> E:
         "dissolve": head and replace(head, after=min(head.after, length)),
     }
     if isinstance(event, PictureEvent):
-        changes["crop"] = crops_within(event.crop, start - event.record_in, length)
-    return replace(event, source_in=event.source_at(start, rate), record_in=start, length=length, **changes)
+        changes["crop"] = event.crop and crops_within(event.crop, start - event.record_in, length)
+    return altered(event, source_in=event.source_at(start, rate), record_in=start, length=length, **changes)
 
 
 def extended(event: E, before: int, after: int, rate: Fraction) -> E:
@@ -92,13 +92,16 @@ def extended(event: E, before: int, after: int, rate: Fraction) -> E:
     if isinstance(event, PictureEvent) and len(event.crop) > 1:
         changes["crop"] = tuple(replace(key, frame=key.frame + before) for key in event.crop)
     length = before + event.length + after
-    return replace(event, source_in=event.source_at(start, rate), record_in=start, length=length, **changes)
+    return altered(event, source_in=event.source_at(start, rate), record_in=start, length=length, **changes)
 
 
 def overwritten(events: Iterable[E], rate: Fraction) -> list[E]:
     """Lay each event over those before it, and return what is left in time order."""
     laid: list[tuple[int, int, E]] = []  # the part of each that shows; one long event may be cut into many times
     for event in events:
+        if event.length > 0 and (not laid or laid[-1][1] <= event.record_in):
+            laid.append((event.record_in, event.record_out, event))
+            continue
         first = bisect_right(laid, event.record_in, key=itemgetter(1))
         last = bisect_left(laid, event.record_out, key=itemgetter(0))
         under = laid[first:last]

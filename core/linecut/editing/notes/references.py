@@ -31,7 +31,8 @@ _ORDINALS = {word: n for n, word in enumerate(_PLACES.split())} | {"opening": 0,
 _SHARES = {"half a": 0.5, "a half": 0.5, "half": 0.5, "a quarter of a": 0.25, "quarter of a": 0.25, "a quarter": 0.25}
 _SHARES |= {"a third of a": 1 / 3, "a fifth of a": 0.2, "a tenth of a": 0.1, "two tenths of a": 0.2}
 
-WHOLE = rf"(?:\d{{1,6}}|(?:{'|'.join(_TENS)})(?:[ -](?:{'|'.join(list(_SPELT)[1:10])}))?\b|(?:{'|'.join(_SPELT)})\b)"
+_SPELT_OUT = rf"(?:(?:{'|'.join(_TENS)})(?:[ -](?:{'|'.join(list(_SPELT)[1:10])}))?\b|(?:{'|'.join(_SPELT)})\b)"
+WHOLE = rf"(?:\d{{1,6}}|{_SPELT_OUT})"
 QUOTE = r"<\d+>"
 TIMECODE = r"\d{1,2}(?:[:;]\d\d){1,3}(?:\.\d{1,3})?"
 DECIMAL = r"\d{0,6}[.,]\d{1,6}"
@@ -43,10 +44,11 @@ _ORDINAL = rf"(?:{'|'.join(_ORDINALS)}|\d{{1,4}}(?:st|nd|rd|th))"
 WORDS = rf"(?:(?:the )?{_ORDINAL} )?{QUOTE}"
 _MOMENT = r"at \d{1,5}(?:\.\d{1,3})? ?(?:seconds?|secs?|s)\b"
 _WITH = r"(?:with|about|that says|where \w+ says|(?:starting|beginning|that starts|that begins)(?: with)?)"
+_WITH_A_QUOTE = rf"(?:(?:the |[^ ]+'s )?(?:line|speech) (?:{_WITH} )?|[^ ]+'s |the )?{WORDS}(?: line)?"
 _LINE = (
     rf"(?:(?:the |[^ ]+'s )?(?:lines?|speech(?:es)?|l) ?(?:number |no\.? ?|#)?{WHOLE}"
     rf"|(?:the |[^ ]+(?: [^ ]+)?'s )?{_ORDINAL} (?:line|speech)"
-    rf"|(?:(?:the |[^ ]+'s )?(?:line|speech) (?:{_WITH} )?|[^ ]+'s |the )?{WORDS}(?: line)?"
+    rf"|{_WITH_A_QUOTE}"
     rf"|(?:(?:the )?(?:line|speech) )?(?:(?:at )?{TIMECODE}|{_MOMENT})"
     rf"|#?{WHOLE})"
 )
@@ -54,6 +56,21 @@ _THROUGH = r"(?: ?- ?| (?:to|through|thru|until) )"
 _AND = r"(?:,? and |, ?| ?& ?)"
 LINE = _LINE
 LINES = rf"(?:(?:the )?(?:first|last) {WHOLE} lines|{_LINE}(?:(?:{_THROUGH}|{_AND}){_LINE})*)"
+_SELDOM = (_SPELT_OUT, _ORDINAL, TIMECODE)
+
+
+def narrowed(pattern: str, text: str) -> str:
+    """Leave out of a pattern the long parts that match nowhere in a text. It then compiles several times as fast."""
+    if "<" not in text:
+        pattern = pattern.replace(_WITH_A_QUOTE, "(?!)")
+    for part in _SELDOM:
+        if not re.search(part, text):
+            pattern = pattern.replace(part, "(?!)")
+    return pattern
+
+
+def names_lines(text: str) -> bool:
+    return bool(re.fullmatch(narrowed(LINES, text), text))
 
 
 class NotUnderstoodError(LinecutError):
@@ -139,7 +156,7 @@ class References:
             return tuple(self.order[:count] if end[1] == "first" else self.order[::-1][:count][::-1])
         numbers, through = list[int](), False
         while text:
-            match = re.match(rf"({_LINE})(?:$|({_THROUGH})(?={LINES}$)|{_AND}(?={LINES}$))", text)
+            match = re.match(narrowed(rf"({_LINE})(?:$|({_THROUGH})(?={LINES}$)|{_AND}(?={LINES}$))", text), text)
             assert match
             number = self.line(match[1])
             numbers += self.span(numbers.pop(), number) if through else [number]

@@ -5,7 +5,15 @@ import re
 from linecut.editing import operations as op
 from linecut.editing.coverage import inserts_of
 from linecut.editing.names import camera_named, cameras_named, character_named, listed, plain
-from linecut.editing.notes.references import BEAT, LINES, QUOTE, TIMECODE, NotUnderstoodError, References, seconds
+from linecut.editing.notes.references import (
+    BEAT,
+    QUOTE,
+    TIMECODE,
+    NotUnderstoodError,
+    References,
+    names_lines,
+    seconds,
+)
 from linecut.editing.notes.templates import SIZES, Parts, Rules
 from linecut.editing.operation import Operation
 from linecut.errors import LinecutError
@@ -387,7 +395,7 @@ _CLOSER = r"(?:closer|tighter|punch in|push in|(?P<wider>wider|looser|pull back|
     f"{_ONWARD},? (?:go |get )?{_CLOSER}(?: (?:on|to) {{name}})?",
 )
 def _closer(references: References, parts: Parts) -> Operation:
-    if re.fullmatch(LINES, parts.get("name", "")) and not parts.keys() & {"line", "lines"}:
+    if not parts.keys() & {"line", "lines"} and names_lines(parts.get("name", "")):
         parts = {**{key: found for key, found in parts.items() if key != "name"}, "lines": parts["name"]}
     lines = _range(references, parts)
     lines = (references.edge(end="end" in parts),) if parts.keys() & {"start", "end"} else lines

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from functools import cache
 
-from linecut.editing.notes.references import DURATION, LINE, LINES, TIMECODE, WORDS, References
+from linecut.editing.notes.references import DURATION, LINE, LINES, TIMECODE, WORDS, References, narrowed
 from linecut.editing.operation import Operation
 
 SIZES = {
@@ -62,7 +62,7 @@ class Rules:
         """Register a reader. {line} or {line2} is one of `_PARTS`, and a word in capitals one of `_WORDS`."""
 
         def register(reader: Reader) -> Reader:
-            self._rules.extend((_compiled(each, exact=False), each, reader) for each in templates)
+            self._rules.extend((_compiled(_pattern(each, exact=False)), each, reader) for each in templates)
             return reader
 
         return register
@@ -71,15 +71,16 @@ class Rules:
         """Yield each rule that fits a clause from end to end, with the parts that it finds."""
         for outline, template, reader in self._rules:
             # Compiling every rule would take longer than the note, so each is first tried with wildcards.
-            if outline.fullmatch(text) and (match := _compiled(template, exact=True).fullmatch(text)):
+            if outline.fullmatch(text) and (match := _compiled(narrowed(_pattern(template), text)).fullmatch(text)):
                 yield reader, {name: found for name, found in match.groupdict().items() if found}
 
 
+_compiled = cache(re.compile)  # the cache in `re` is too small to keep them all
+
+
 @cache
-def _compiled(template: str, *, exact: bool) -> re.Pattern[str]:
+def _pattern(template: str, *, exact: bool = True) -> str:
     pattern = re.sub(r"\b[A-Z]{2,}\b", lambda word: _WORDS[word[0]], template)
-    return re.compile(
-        re.sub(
-            r"\{([a-z]+)(\d?)\}", lambda part: f"(?P<{part[1]}{part[2]}>{_PARTS[part[1]] if exact else '.+'})", pattern
-        )
+    return re.sub(
+        r"\{([a-z]+)(\d?)\}", lambda part: f"(?P<{part[1]}{part[2]}>{_PARTS[part[1]] if exact else '.+'})", pattern
     )

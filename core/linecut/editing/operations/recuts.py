@@ -1,7 +1,7 @@
 """Changes that the solver makes within limits: a re-cut by style, a held shot, a closer or wider one."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
@@ -19,6 +19,7 @@ from linecut.editing.operations.shots import NEARLY_ALL, best_angle, with_shot
 from linecut.editing.picture_track import main_shots
 from linecut.editing.revision import Revision
 from linecut.errors import LinecutError
+from linecut.footage import Source, same_camera
 from linecut.idioms.styles import StyleLike, as_style
 from linecut.scene import Reading, View
 
@@ -49,7 +50,8 @@ class Recut:
         named = cut.edit.lines if self.lines is None else revision.several(self.lines)
         unlocked = _in_script(revision, [each for each in named if each.line.id not in cut.locked])
         free = [each for each in unlocked if not each.kept] or ([] if self.lines is None else unlocked)
-        spared = [each for each in named if all(each is not other for other in free)] if len(free) < len(named) else []
+        freed = {each.line.id for each in free}
+        spared = [each for each in named if each.line.id not in freed]
         if not free and self.lines is not None:
             raise LinecutError(f"Nothing can be cut again: unlock {numbered(named)} first.")
         as_scripted = [each.line.id for each in free] == [line.id for line in scene.lines]
@@ -137,7 +139,7 @@ class StayOn:
             wrong_size = abs(size - self.size) if self.size else 0
             breaks = sum(not one.start <= two.start <= one.end + LONGEST_PAUSE for one, two in pairwise(run))
             flawed = sum(not each.whole for each in run)
-            in_use = sum(each.camera == run[0].camera for each in used)
+            in_use = sum(same_camera(each.camera, run[0].camera) for each in used)
             return wrong_size, len(view.faces) > 1, breaks, flawed, -in_use, abs(size - present_size), drawbacks(run[0])
 
         runs = [run for own in by_camera.values() if len(own) == len(options) for run in _runs(own)]
@@ -186,13 +188,15 @@ class Reframe:
         if who and len(lines) > 1:
             lines = [each for each in lines if _features(each, who)] or [e for e in lines if e.line.speaker == who]
         wanted: dict[str, Reading] = {}
+        cameras: dict[int, Source | None] = {}
         for each in lines:
-            if reading := self._choose(revision, each, who, list(wanted.values())):
+            if reading := self._choose(revision, each, who, cameras.values()):
                 wanted[each.line.id] = reading
+                cameras[id(reading.camera)] = reading.camera
         if not wanted:
             raise LinecutError(f"No take has {self._wanted()}{f' of {who}' if who else ''} for {numbered(named)}.")
         changed = [each for each in lines if each.line.id in wanted]
-        new = {id: reading for id, reading in wanted.items() if all(reading is not each.seen for each in changed)}
+        new = {each.line.id: wanted[each.line.id] for each in changed if wanted[each.line.id] is not each.seen}
         cut = revision.touching(with_readings(revision, new) if new else revision.edit, changed)
         if who and len(named) > 1:
             cut = self._with_reactions(Revision(revision.tools, cut), named, who, list(wanted.values()))
@@ -209,8 +213,10 @@ class Reframe:
     def _is_closer(self) -> bool:
         return not self.together and (self.size > WIDE if self.size else self.steps > 0)
 
-    def _choose(self, revision: Revision, placed: PlacedLine, who: str | None, made: list[Reading]) -> Reading | None:
-        """Choose a line's new reading. `made` are those chosen for the lines before it."""
+    def _choose(
+        self, revision: Revision, placed: PlacedLine, who: str | None, used: Collection[Source | None]
+    ) -> Reading | None:
+        """Choose a line's new reading. `used` are the cameras chosen for the lines before it."""
         present, speaker, closer = placed.seen.view if placed.seen else View(), placed.line.speaker, self._is_closer
         alone = next(iter(present.visible)) if len(present.visible) == 1 and not self.size else None
         subject = who or alone or speaker
@@ -230,7 +236,7 @@ class Reframe:
             off_subject = subject not in seen.visible or (closer and seen.faces[0].character != subject)
             group = closer and len(seen.visible) > 1
             much_the_same = not self.size and not self.together and not self._is_resized(present, seen, subject)
-            same_take = any(reading.camera == each.camera for each in made) or reading is placed.seen
+            same_take = any(same_camera(reading.camera, each) for each in used) or reading is placed.seen
             miss = abs((seen.size or 0) - aim)
             return off_subject, group, much_the_same, miss, not reading.whole, not same_take, drawbacks(reading)
 
