@@ -31,7 +31,8 @@ SWEEPS = (
     Sweep(0.1, 2000, every=30, wide=0.02, tiled=True),
 )
 SETTLED_SPACING = 3.4  # times the plan's least spacing: the most between glances while everyone keeps their place
-STILL_SPACING = 12.0  # the same, once nothing else in the picture has changed for as long either
+# The same, once nothing else in the picture has changed for as long. A frame far from a key frame costs ten times more.
+STILL_SPACING, STILL_SPACING_BETWEEN_KEYS = 7.0, 12.0
 STILL_BURST_SPACING = 15.0  # seconds, once everyone's lips have been seen both speaking and at rest
 BODY_SEARCHES = 3  # in a file, while everyone keeps their place
 LONGEST_BODY_SPACING = 30.0  # seconds
@@ -67,10 +68,11 @@ class _Scanner:
 
         The longer nothing has changed, the fewer glances will do.
         """
-        plan = self._plan
-        wait = np.clip(self._still_seconds, SETTLED_SPACING * plan.spacing, STILL_SPACING * plan.spacing)
+        plan, cheap = self._plan, self._plan.is_cheap(time)
+        most = STILL_SPACING if cheap else STILL_SPACING_BETWEEN_KEYS
+        wait = np.clip(self._still_seconds, SETTLED_SPACING * plan.spacing, most * plan.spacing)
         soon = takewhile(lambda each: each - self.time <= wait, later)
-        return self._settled and any(plan.is_cheap(each) or not plan.is_cheap(time) for each in soon)
+        return self._settled and any(plan.is_cheap(each) or not cheap for each in soon)
 
     def wants_burst(self, time: Fraction) -> bool:
         """Tell whether a burst could add to what is known: of anyone's lips, or of the camera's shake."""
