@@ -36,6 +36,9 @@ def notes(editor, cut, number):
         "closer from": f"closer on Ray from line {len(cut.edit.lines) - number}",
         "cut to": f'cut to {editor.inserts[0].name} on "{word}" in line {number} for 2 s',
         "under": f"under {cut.seconds - number / 4:.1f} s",
+        # These two make new joins all through the scene.
+        "closer to the end": f"closer on Ray from line {number}",
+        "under, by 3%": f"under {0.97 * cut.seconds - number / 20:.1f} s",
     }
 
 

@@ -1,8 +1,9 @@
 """What a reading is called, in reasons and on the command line."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
+from linecut.footage import Source, Take
 from linecut.scene import SIZE_NAMES, Reading
 
 
@@ -22,6 +23,23 @@ def reading_names(readings: Iterable[Reading]) -> dict[str, str]:
         for (_, name), ids in repeats.items()
         for number, id in enumerate(ids, 1)
     }
+
+
+def goes(readings: Iterable[Reading]) -> dict[str, str]:
+    """Give each reading, by id, the #N that tells it from its take's other readings of that line."""
+    counts, numbers = Counter[tuple[int, str]](), {}
+    for each in readings:
+        counts[key := (each.line, angle_name(each))] += 1
+        numbers[each.id] = f"#{counts[key]}"
+    return numbers
+
+
+def camera_names(take: Take, camera: Source | None) -> list[str]:
+    """List what a user may call a camera: a punch-in by its own name, and any other by its take's or its file's."""
+    path = (camera or take.microphones[0].source).media.path
+    if camera and camera.punch_in:
+        return [f"{path.stem}+{camera.punch_in.character}"]
+    return [take.name, path.stem, path.name]
 
 
 def describe(reading: Reading, among: Sequence[Reading] = ()) -> str:

@@ -24,18 +24,18 @@ def ends_phrase(word: str) -> int:
 
 def word_breaks(reading: Reading, text: str) -> Breaks:
     """List each sample between two words, with how strongly a phrase ends there, from 0 to 1."""
-    closing = {_bare(word) for word in text.split()[:-1] if ends_phrase(word)}
+    closing = {bare(word) for word in text.split()[:-1] if ends_phrase(word)}
     return [
         (
             (one.end + two.start) // 2,
-            min(1.0, 0.6 * (_bare(one.text) in closing) + 2 * max(two.start - one.end, 0) / SECOND),
+            min(1.0, 0.6 * (bare(one.text) in closing) + 2 * max(two.start - one.end, 0) / SECOND),
         )
         for one, two in pairwise(reading.words)
     ]
 
 
 @lru_cache(maxsize=1 << 14)
-def _bare(word: str) -> str:
+def bare(word: str) -> str:
     return "".join(filter(str.isalnum, word)).casefold()
 
 

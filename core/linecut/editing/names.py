@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
-from linecut.cutting.names import angle_name, reading_names
+from linecut.cutting.names import camera_names, goes, reading_names
 from linecut.cutting.performances import LONGEST_PAUSE
+from linecut.cutting.phrases import bare
 from linecut.errors import LinecutError
 from linecut.footage import Source, Take
 from linecut.scene import Reading, Scene
@@ -13,6 +15,7 @@ from linecut.screenplay import Line
 _MOST_LISTED = 20
 
 
+@lru_cache(maxsize=4096)
 def plain(name: str) -> str:
     """Reduce a name to its letters and digits, so that "4A take 2", "4a-2" and "4A_T02" are one."""
     name = re.sub(r"(?<![^\W\d_])(?:take|tk|t)[\W_]*(?=\d)", "-", name.casefold())
@@ -27,7 +30,7 @@ def marker_title(line: Line) -> str:
 
 def bare_words(words: Iterable[str]) -> list[str]:
     """Strip words of their case and punctuation, for comparing."""
-    return ["".join(filter(str.isalnum, word)).casefold() for word in words]
+    return [bare(word) for word in words]
 
 
 def cameras_named(takes: Iterable[Take], name: str) -> list[tuple[Take, Source | None]]:
@@ -35,12 +38,7 @@ def cameras_named(takes: Iterable[Take], name: str) -> list[tuple[Take, Source |
     wanted, exact, loose = plain(name), [], []
     for take in takes:
         for camera in take.cameras or (None,):
-            path = (camera or take.microphones[0].source).media.path
-            if camera and camera.punch_in:
-                names = [f"{path.stem}+{camera.punch_in.character}"]
-            else:
-                names = [take.name, path.stem, path.name]
-            spelt = [plain(each) for each in names]
+            spelt = [plain(each) for each in camera_names(take, camera)]
             if wanted in spelt:
                 exact.append((take, camera))
             elif any(each.endswith(f" {wanted}") or each.startswith(f"{wanted} ") for each in spelt):
@@ -70,11 +68,11 @@ def reading_named(
     take_name, _, repeat = name.partition("#")
     cameras = [(take.id, camera) for take, camera in camera_named(scene.takes, take_name)]
     own = [each for each in readings if (each.take.id, each.camera) in cameras]
-    titles = reading_names(readings)
     if repeat:
-        own = [each for each in own if (titles[each.id].removeprefix(angle_name(each)) or "#1") == f"#{repeat.strip()}"]
+        numbers = goes(readings)
+        own = [each for each in own if numbers[each.id] == f"#{repeat.strip()}"]
     if not own:
-        there = listed(titles.values()) or "no take"
+        there = listed(reading_names(readings).values()) or "no take"
         raise LinecutError(f"{name} has no reading of line {number}, which is in {there}.")
     speaker = scene.lines[own[0].line].speaker
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from linecut.cutting.names import angle_name, reading_names
+from linecut.cutting.names import camera_names, goes, reading_names
 from linecut.errors import LinecutError
 from linecut.footage import Take
 from linecut.scene import Person, Reading, Scene
@@ -33,16 +33,15 @@ def find_readings(scenes: Sequence[Scene], option: str) -> tuple[Scene, list[Rea
     number, _, name = option.partition("=")
     scene, line = find_line(scenes, number)
     own = [reading for reading in scene.readings if reading.line == line]
-    titles = reading_names(own)
+    numbers = goes(own)
 
     def names(reading: Reading) -> set[str]:
-        files = {reading.camera.media.path.name, reading.camera.media.path.stem} if reading.camera else set()
-        repeat = titles[reading.id].removeprefix(angle_name(reading)) or "#1"
-        spelt = {angle_name(reading)} if reading.camera and reading.camera.punch_in else {reading.take.name, *files}
-        return {(each + suffix).casefold() for each in spelt for suffix in ("", repeat)}
+        spelt = camera_names(reading.take, reading.camera)
+        return {(each + suffix).casefold() for each in spelt for suffix in ("", numbers[reading.id])}
 
     found = [reading for reading in own if name.strip().casefold() in names(reading)]
     if not found:
+        titles = reading_names(own)
         there = ", ".join(titles[reading.id] for reading in own) or "no take"
         raise LinecutError(f"'{option}' names no reading: write LINE=TAKE; line {number} is in {there}.")
     return scene, found

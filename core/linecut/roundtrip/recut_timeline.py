@@ -2,12 +2,12 @@
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import groupby
 from pathlib import Path
 
 from linecut.cutting.choices import NO_CHOICES, Choices
 from linecut.cutting.cutter import Cutter
 from linecut.edit import Edit, PlacedLine
+from linecut.editing.operations.phrases import numbered
 from linecut.errors import LinecutError
 from linecut.footage import Media
 from linecut.idioms.styles import Style, StyleLike, as_style, load_style
@@ -172,16 +172,9 @@ def _summary(edit: Edit, ours: Edit, own: set[int], fresh: list[int], beside: se
         ("Left out by you", left_out),
     ):
         if lines:
-            yield f"{what}: {_numbers(edit, lines)}."
+            yield f"{what}: {numbered(map(edit.line_number, lines))}."
     yield (
-        f"Cut again: {_numbers(edit, fresh)}."
+        f"Cut again: {numbered(map(edit.line_number, fresh))}."
         if fresh
         else "Nothing was cut again: name the lines that you want re-cut."
     )
-
-
-def _numbers(edit: Edit, lines: Collection[int]) -> str:
-    numbers = sorted(map(edit.line_number, lines))
-    runs = [[line for _, line in run] for _, run in groupby(enumerate(numbers), lambda at: at[1] - at[0])]
-    spelled = ", ".join(f"{run[0]}-{run[-1]}" if run[1:] else str(run[0]) for run in runs)
-    return f"lines {spelled}" if len(lines) > 1 else f"line {spelled}"

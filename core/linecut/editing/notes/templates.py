@@ -55,8 +55,8 @@ Reader = Callable[[References, Parts], Operation]
 class Rules:
     """Readers of clauses, each with its templates, in the order in which they are tried."""
 
-    def __init__(self) -> None:
-        self._rules: list[tuple[re.Pattern[str], str, Reader]] = []
+    def __init__(self, *groups: "Rules") -> None:
+        self._rules: list[tuple[re.Pattern[str], str, Reader]] = [rule for each in groups for rule in each._rules]
 
     def add(self, *templates: str) -> Callable[[Reader], Reader]:
         """Register a reader. {line} or {line2} is one of `_PARTS`, and a word in capitals one of `_WORDS`."""
