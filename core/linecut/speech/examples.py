@@ -11,7 +11,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
-from rapidfuzz.distance import Indel
+from rapidfuzz.distance import Levenshtein
 from scipy.ndimage import uniform_filter1d
 
 from linecut.speech.phonemes import phonemes_of
@@ -29,7 +29,8 @@ _SYLLABLE = 5  # steps
 _MOST_STEPS = 300 * FRAME_RATE // _STEP  # of all examples together, so that each phrase costs a bounded time
 # Cosine distances between frames. benchmarks/retakes.py measures how often they let a changed word through.
 _CLOSE, _CLOSE_IN_EACH_SYLLABLE, _SIMILAR = 0.2, 0.45, 0.3
-_SAME_WORDS = 0.9  # share of phonemes
+_AS_CLOSE = 0.04
+_MISHEARD = 0.11  # the share of phonemes by which two transcripts of the same words may differ
 _CLEAR = 12  # dB above the room; in more noise all phrases sound alike
 
 
@@ -67,6 +68,10 @@ class Fit(NamedTuple):
     words: list[TimedWord]  # on the phrase's clock
     distance: float  # the mean
     worst: float  # the mean of the syllable that fits least
+
+    @property
+    def trust(self) -> float:
+        return float(np.mean([word.trust for word in self.words]))
 
     @property
     def close(self) -> bool:
@@ -115,11 +120,10 @@ class Examples:
         if len(self._examples) < 2:
             return []
         fits = [each for each in self.fits(spectra, phrase) if each.distance < _SIMILAR]
-        for best in (each for each in fits if each.close):
-            if any(other is not best and self._agree(best.words, other.words) for other in fits):
-                # Where an example that sounds closer has other words, the difference may be real.
-                return best.words if self._agree(best.words, fits[0].words) else []
-        return []
+        # Where an example sounds much closer than another, a difference in their words may be real.
+        close = [each for each in fits if each.close and each.distance < fits[0].distance + _AS_CLOSE]
+        votes = [(sum(self._agreement(each.words, other.words) for other in fits), each.trust) for each in close]
+        return close[votes.index(max(votes))].words if votes and max(votes)[0] > 1 else []
 
     def fits(self, spectra: Spectra, phrase: Frames) -> list[Fit]:
         """Lay a phrase on each example, where it fits best. The closest comes first."""
@@ -140,9 +144,11 @@ class Examples:
             first += len(example.ends)
         return sorted(fits, key=lambda fit: fit.distance)
 
-    def _agree(self, one: Sequence[TimedWord], other: Sequence[TimedWord]) -> bool:
+    def _agreement(self, one: Sequence[TimedWord], other: Sequence[TimedWord]) -> float:
+        """Give the share of phonemes that two transcripts have in common, or 0 if they are of other words."""
         a, b = ([each for word in words for each in phonemes_of(word.text, self.language)] for words in (one, other))
-        return Indel.normalized_similarity(a, b) >= _SAME_WORDS
+        differing, longest = Levenshtein.distance(a, b), max(len(a), len(b), 1)
+        return 1 - differing / longest if differing <= round(_MISHEARD * longest) else 0
 
 
 def _is_break(first: TimedWord, second: TimedWord) -> bool:
