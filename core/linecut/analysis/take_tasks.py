@@ -37,9 +37,9 @@ def _picture_seconds(take: Take) -> float:
 
 
 class TakeTasks:
-    """All takes are transcribed before any is scanned, and scanning starts while the last transcripts are made.
+    """Takes are transcribed in the rounds of `transcription_order`, and each is scanned after its transcript.
 
-    With a `preview`, each is scanned soon after its transcript, and the finished takes are handed over along the way.
+    With a `preview`, the first transcript is handed over at once, and then the finished takes along the way.
     A file that fails is left out, and named in `scheduler.problems`.
     """
 
@@ -66,9 +66,10 @@ class TakeTasks:
         }
         new = sum(not entry.path.exists() for entry in entries.values())
         order = transcription_order({take: _sound_seconds(take) for take in takes})
-        threads = self._workers.threads_for(min(new, sum(not earlier for earlier in order.values()))) if new else 1
+        at_once = min(new, sum(not earlier for earlier in order.values()))
 
-        def start(take: Take) -> Future[Transcript]:
+        def start(take: Take, among: int) -> Future[Transcript]:
+            threads = self._workers.threads_for(among) if new else 1
             scheduler.expected -= _sound_seconds(take)
             microphones = take.used_microphones
             others = [self._transcripts[other] for other in order[take] if other in self._transcripts]
@@ -84,11 +85,13 @@ class TakeTasks:
         # A camera that ran on over several recordings must wait for the speech of them all.
         users = Counter(camera.media.fingerprint for take in takes for camera in take.cameras)
         while waiting or jobs:
-            # For a preview, few enough are started that the first scans go straight to a worker.
-            most = self._workers.count + bool(self._transcripts) if self._preview and new else len(takes)
+            most = len(takes)
+            if self._preview and new:
+                # The first take has two cores, and after it few enough start that scans go straight to a worker.
+                most = self._workers.count + 1 if done else max(1, self._workers.count // 2)
             for take in [take for take in waiting if done.issuperset(order[take])][: max(0, most - len(jobs))]:
                 waiting.remove(take)
-                jobs[take] = start(take)
+                jobs[take] = start(take, min(most, at_once))
             if new and not done:  # workers with nothing to transcribe get ready to scan
                 self._workers.warm_up("linecut.faces.scan", min(len(users), self._workers.count - len(jobs)))
             scheduler.wait_for_any(jobs.values())
@@ -171,6 +174,12 @@ class TakeTasks:
             for take, transcript in self._transcripts.items()
             if take in self._scanned and all(camera.media.fingerprint in scans for camera in take.cameras)
         }
-        if len(finished) > self._previewed:
+        if not finished and not self._next_preview and self._scanned:
+            # One take leaves nothing to choose between, so its cut need not wait for its faces.
+            first = next(take for take in self._transcripts if take in self._scanned)
+            unscanned = {camera.media.fingerprint: Scan.empty(camera.media.fingerprint) for camera in first.cameras}
+            self._preview({first: self._transcripts[first]}, unscanned)
+            self._next_preview = began
+        elif len(finished) > self._previewed:
             self._preview(dict(sorted(finished.items(), key=lambda item: item[0].name)), scans)
             self._previewed, self._next_preview = len(finished), began + _PREVIEW_REST * (time.monotonic() - began)

@@ -68,6 +68,12 @@ class Scan:
     bodies: np.ndarray  # (time, body, 5): the chance that there is a person, and their left, top, right and bottom
     bars: float = 0.0  # the height of each black bar, in a letterboxed picture
 
+    @classmethod
+    def empty(cls, fingerprint: str) -> Self:
+        """Stand in for a file that has not been looked at."""
+        none = np.zeros(0)
+        return cls(fingerprint, 1.0, (), none, none, none, np.zeros((0, 2)), none, none, np.zeros((0, MOST_BODIES, 5)))
+
 
 def joined(parts: Sequence[Scan]) -> Scan:
     """Put the parts of one file together, in order."""

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 import ctranslate2
@@ -115,6 +115,6 @@ def _timed_words(tokenizer: Tokenizer, tokens: list[int], aligned: Any) -> list[
     return [TimedWord(word.text.strip(), word.start, word.end, word.trust) for word in words]
 
 
-@cache
+@lru_cache(maxsize=1)
 def load_recogniser(model: str, threads: int) -> Recogniser:
     return Recogniser(model, threads)
