@@ -53,9 +53,9 @@ class Coverer:
             return None
         start = max(last.speech.end + round(LANDED * self.rate), last.core.end, shots[-1].start + self.shortest)
         start = min(start, shots[-1].end)
-        for reading, clock, frames in self._listening(last):
+        for reading, clock, frames in self._listening(last, own_line=True):
             assert reading.camera
-            if reading.line != last.number or self._jumps(last.seen, reading):
+            if self._jumps(last.seen, reading):
                 continue
             until = min(frames.end, round(clock.frame(reading.end) + (LANDED + CLOSING) * self.rate))
             unseen = _longest_unseen(
@@ -154,14 +154,15 @@ class Coverer:
             return Shot(reading.camera, clock, start, start + length, segment, remark)
         return None
 
-    def _listening(self, segment: Segment) -> Iterator[tuple[Reading, Clock, Frames]]:
+    def _listening(self, segment: Segment, *, own_line: bool = False) -> Iterator[tuple[Reading, Clock, Frames]]:
         """Yield, best first, each picture of someone listening to this speaker, and the frames in which they do."""
-        grid, clips = self.grid, self.grid.clips
-        able = self.watchable & grid.listening & (clips.speaker == segment.line.speaker)
+        grid, rows = self.grid, slice(segment.number, segment.number + 1) if own_line else slice(0, None)
+        clips = grid.clips.at(grid.index[rows])
+        able = self.watchable[rows] & grid.listening[rows] & (clips.speaker == segment.line.speaker)
         drawbacks = abs(clips.line - segment.number) + 6 * ~clips.shows_addressed + 2 * ~clips.single
         drawbacks = drawbacks + 0.5 * np.fmin(abs(clips.size - (segment.view.size or 4)), 3) + 4 * clips.softness
-        for line, column in np.argwhere(able)[np.argsort(drawbacks[able], kind="stable")].tolist():
-            reading = grid.reading(line, column)
+        for row, column in np.argwhere(able)[np.argsort(drawbacks[able], kind="stable")].tolist():
+            reading = grid.reading(line := rows.start + row, column)
             assert reading.camera
             clock, span = Clock.of(reading.camera, self.rate), reach_of(grid, reading, grid.performance(line, column))
             yield reading, clock, clock.within(span).inside(clock.within(reading.camera.extent))

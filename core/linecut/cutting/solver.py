@@ -48,9 +48,9 @@ def solve(problem: Problem) -> Path:
             cuts[previous[line], every] = np.inf
             carried = by_age[line - 1].take(previous[line], 1, mode="wrap")
             carried += staying[line]
-            here[2:] = carried[:-2]
+            np.add(carried[:-2], problem.emission[line], out=here[2:])
             np.minimum(least(real_cuts), least(carried[-2:] + oldest_endings[line].T), out=here[0])
-        here += problem.emission[line]
+        here[0] += problem.emission[line]
         if can_react[line]:
             here[1] = least(here + problem.leaving[line].T) + problem.reaction[line]
         least(here + ending[line].T, out=ended[line])

@@ -33,9 +33,10 @@ def local_costs(costs: Costs, weighed: WeightedCosts, path: Path, term: Term, *,
 def swap_costs(costs: Costs, weighed: WeightedCosts, path: Path) -> np.ndarray:
     """Return how much each weighted term would rise with each swap, as (terms, L, N)."""
     local = np.empty((len(weighed.terms), *weighed.usable.shape))
+    chosen = np.arange(len(path.columns)), path.columns
     for own, term in zip(local, weighed.terms, strict=True):
         np.multiply(term.weight, local_costs(costs, weighed, path, term), out=own, dtype=float)
-    local -= np.take_along_axis(local, path.columns[None, :, None], 2)
+        own -= own[chosen][:, None]
     return local
 
 

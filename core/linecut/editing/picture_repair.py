@@ -2,16 +2,17 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import chain, pairwise
+from itertools import chain, combinations_with_replacement, pairwise
 
 import numpy as np
 
 from linecut.cutting.clock import Frames
-from linecut.edit import Edit, PictureEvent
+from linecut.edit import Edit, PictureEvent, altered
 from linecut.editing.angles import Angle, Angles, camera_key, sync_key
 from linecut.editing.coverage import Coverage
 from linecut.editing.picture_solver import PictureProblem, solve
 from linecut.editing.picture_track import main_shots, relabelled, with_shots
+from linecut.idioms.tables import numbers_for
 
 REACH = 4.0  # seconds of a neighbouring line that a repair may change
 SHORTEST, COMFORTABLE = 0.5, 1.2  # seconds for a shot
@@ -69,14 +70,15 @@ def repair_picture(
 def _regions(coverage: Coverage, edit: Edit, doubtful: Sequence[Frames]) -> Iterator[tuple[list[Frames], list[Frames]]]:
     """Group the ranges that must be solved together. Yields the frames that may change, and those ranges."""
     reach, margin, length = coverage.frames(REACH), coverage.frames(COMFORTABLE), edit.length
+    starts, ends = np.array([(each.record_in, each.record_out) for each in edit.lines], int).reshape(-1, 2).T
     parts: list[Frames] = []
     own: list[Frames] = []
     for gap in sorted(doubtful):
         # A change inside a line has the lines on either side for its neighbours.
-        inside = (each for each in edit.lines if each.record_in < gap.start and gap.end < each.record_out)
-        changed = next((Frames(each.record_in, each.record_out) for each in inside), gap)
-        start = max((each.record_in for each in edit.lines if each.record_in < changed.start), default=0)
-        end = min((each.record_out for each in edit.lines if each.record_out > changed.end), default=length)
+        inside = np.flatnonzero((starts < gap.start) & (gap.end < ends))
+        first, last = (starts[inside[0]], ends[inside[0]]) if len(inside) else gap
+        start = int(starts.max(where=starts < first, initial=0))
+        end = int(ends.min(where=ends > last, initial=length))
         free = Frames(max(start, gap.start - reach, 0), min(end, gap.end + reach))
         crowded = len(own) >= MOST_TOGETHER and gap.start > own[-1].end + 2 * margin
         if crowded or (parts and free.start >= parts[-1].end + margin):
@@ -124,6 +126,7 @@ class _Region:
         for shot in self.shots:
             self.wanted[self._slice(Frames(shot.record_in, shot.record_out))] = self._add(self.judge.of(shot))
         self._faults: list[np.ndarray] = []
+        self._jumping: dict[tuple[int, int], bool] = {}
 
     def _slice(self, span: Frames) -> slice:
         return slice(max(span.start - self.frames.start, 0), max(span.end - self.frames.start, 0))
@@ -148,7 +151,7 @@ class _Region:
             for angle in chain(self.judge.in_sync(), self.judge.reactions()):
                 self._add(angle)
             problem = self._problem()
-            chosen, cost = solve(problem)
+            chosen, cost = solve(problem, at_most=cost)
         wrong = any(problem.showing[angle, start:end].max() >= WRONG_FRAME for angle, start, end in chosen)
         return self._events(chosen), cost, wrong
 
@@ -159,20 +162,22 @@ class _Region:
             unproven = ~(self.trusted & (wanted == index))
             wrong, filmed = self.judge.wrong(angles[index]), self.judge.filmed(angles[index])
             self._faults.append(WRONG_FRAME * (wrong & unproven) + NO_FRAME * ~filmed)
-        people = [each.view.visible or id(each) for each in angles] + [None]
-        alike = np.array([[one == two for two in people] for one in people])
-        change = np.where(alike[:, wanted] & (self.firmness < ASKED), SAME_PEOPLE, 1) * self.firmness
+        people = numbers_for([*(each.view.visible or id(each) for each in angles), None])
+        change = np.where((people[:, None] == people[wanted]) & (self.firmness < ASKED), SAME_PEOPLE, 1) * self.firmness
         drawbacks = np.array([each.drawback + GROUP * (len(each.view.faces) > 1) for each in angles] + [0])[:, None]
         showing = (change + drawbacks) * (wanted != every[:, None]) / rate
         showing += np.array([*self._faults, BLACK_FRAME * (wanted != len(angles))])
 
-        cuts = (np.flatnonzero(np.diff(wanted)) + 1).tolist()
-        words = self._word_edges()
-        ends = [np.flatnonzero(np.diff(self._faults[each])) + 1 for each in np.unique(wanted) if each < len(angles)]
-        points = np.unique(np.concatenate([np.arange(0, length, STEP), cuts, words.ravel(), *ends]).astype(int))
-        points = points[(points > 0) & (points < length)]
-        points = points[(self.firmness[points] < FIXED) | (self.firmness[points - 1] < FIXED) | np.isin(points, cuts)]
-        points = np.r_[0, points, length]
+        changes, words = wanted[1:] != wanted[:-1], self._word_edges()
+        cuts = (np.flatnonzero(changes) + 1).tolist()
+        tried = np.zeros(length + 1, bool)
+        tried[::STEP] = tried[words.clip(0, length).astype(int)] = True
+        for index in set(wanted[[0, *cuts]].tolist()) - {len(angles)}:
+            tried[1:-1] |= self._faults[index][1:] != self._faults[index][:-1]
+        free = self.firmness < FIXED
+        tried[1:-1] = tried[1:-1] & (free[1:] | free[:-1]) | changes
+        tried[-1] = True
+        points = np.flatnonzero(tried)
         in_a_word = ((words[:, :1] < points) & (points < words[:, 1:])).any(0)
         between = self._jumps() * JUMP
         present = {
@@ -203,10 +208,11 @@ class _Region:
         firsts = [cameras.index(key) for key in cameras]
         frame = (self.doubtful[0].start + self.doubtful[-1].end) // 2
         jumps = np.zeros((len(cameras) + 1, len(cameras) + 1), bool)
-        for one in set(firsts):
-            for two in (each for each in set(firsts) if each >= one):
-                jumps[one, two] = jumps[two, one] = self.judge.jumps(self.angles[one], self.angles[two], frame)
-        return jumps[np.ix_([*firsts, -1], [*firsts, -1])]
+        for pair in combinations_with_replacement(sorted(set(firsts)), 2):
+            if pair not in self._jumping:
+                self._jumping[pair] = self.judge.jumps(self.angles[pair[0]], self.angles[pair[1]], frame)
+            jumps[pair] = jumps[pair[::-1]] = self._jumping[pair]
+        return jumps.take([*firsts, -1], 0).take([*firsts, -1], 1)
 
     def _brief(self, runs: Sequence[tuple[int, int, int]]) -> np.ndarray:
         """(A, F + 1): the cost of a shot of each length. None need grow beyond the length that is wanted of it."""
@@ -244,6 +250,6 @@ class _Region:
             remarks = [replace(each, frame=start) for each in source.markers if each.colour == "green"]
             inside = [each for each in markers if start <= each.frame < end]
             link = None if event.link in links else event.link
-            events.append(replace(event, markers=tuple(dict.fromkeys((*remarks, *inside))), link=link))
+            events.append(altered(event, markers=tuple(dict.fromkeys((*remarks, *inside))), link=link))
             links.add(link)
         return events

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+_ROUNDING = 1e-3
+
 
 @dataclass(frozen=True)
 class PictureProblem:
@@ -20,8 +22,8 @@ class PictureProblem:
     runs_on: tuple[bool, bool]  # whether the first and the last shot go on outside the range, and so are never brief
 
 
-def solve(problem: PictureProblem) -> tuple[list[tuple[int, int, int]], float]:
-    """Return the cheapest shots as (angle, start, end), and their cost.
+def solve(problem: PictureProblem, at_most: float = np.inf) -> tuple[list[tuple[int, int, int]], float]:
+    """Return the cheapest shots as (angle, start, end), and their cost, which may be known to be `at_most` so much.
 
     Each round allows one more shot, at every point at once. There are far fewer shots than points.
     """
@@ -33,17 +35,23 @@ def solve(problem: PictureProblem) -> tuple[list[tuple[int, int, int]], float]:
     # By point and angle, less what that angle would have cost so far. The spare last row is where -1 points.
     entering = np.full((len(points) + 1, count), np.inf)
     entering[0] = 0
+    ending = np.full((len(points), count), np.inf)
     while True:
         options = entering.take(starts, 0)
         options[0] = np.minimum.accumulate(entering)[starts[0]] + entering[np.minimum(starts[0], 0)]  # infinite for -1
         options += brief
-        ending = options.min(0) + shown
-        cut = (ending.T[:, :, None] + between[:, None]).min(0) + problem.cutting[:, None]
-        cut[at, after] = np.minimum(cut[at, after], ending[at, before])
-        entered = (cut - shown)[1:]
-        if np.array_equal(entered, entering[1:-1]):
+        earlier, ending = ending, options.min(0) + shown
+        # No cost is negative, so a shot that ends dearer than a whole solution leads to nothing.
+        at_most = min(at_most, ending[-1].min())
+        where, which = np.nonzero(((ending < earlier) & (ending <= at_most + _ROUNDING))[:-1])
+        if not len(where):
             break
-        entering[1:-1] = entered
+        firsts = np.flatnonzero(np.diff(where, prepend=-1))
+        cut = np.full_like(ending, np.inf)
+        cut[where[firsts]] = np.minimum.reduceat(ending[where, which, None] + between[which], firsts)
+        cut += problem.cutting[:, None]
+        cut[at, after] = np.minimum(cut[at, after], ending[at, before])
+        np.minimum(entering[:-1], cut - shown, out=entering[:-1])
 
     shots, point, angle = [], len(points) - 1, int(ending[-1].argmin())
     while point:
