@@ -4,7 +4,6 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
-import qtpy
 from platformdirs import user_documents_path
 from qtpy.QtCore import QRect, Qt
 from qtpy.QtWidgets import QApplication, QFileDialog
@@ -198,7 +197,6 @@ def test_return_accepts_a_line_and_typing_goes_at_its_end(qtbot, window):
     assert (script.result(), script.text.toPlainText()) == (0, "RAY\n")
 
 
-@pytest.mark.xfail(qtpy.PYSIDE6, reason="with PySide6, going compact sometimes loses the selected line", strict=False)
 def test_the_selected_line_stays_in_view(qtbot, open_window):
     window = open_window(random_scene(lines=40, takes=3))
     script, matrix = window.workspace.grid.script, window.workspace.matrix.table

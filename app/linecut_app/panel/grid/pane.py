@@ -1,6 +1,6 @@
 """The grid as a pane: the script and the cut stay put while the takes scroll beside them."""
 
-from qtpy.QtCore import QPoint, QPointF, Qt, QTimer, Signal
+from qtpy.QtCore import QPoint, QPointF, Qt, Signal
 from qtpy.QtGui import QContextMenuEvent, QDragEnterEvent, QDragMoveEvent, QDropEvent, QMouseEvent, QResizeEvent
 from qtpy.QtWidgets import QAbstractItemView, QHeaderView, QSplitter, QTableView, QToolBar, QWidget
 
@@ -19,6 +19,7 @@ from linecut_app.panel.grid.cells import (
     row_height,
     row_state,
 )
+from linecut_app.panel.grid.scrolling import Scrolling
 from linecut_app.panel.grid.search import Search
 from linecut_app.panel.grid.stills import Stills
 from linecut_app.panel.grid.tables import HEADER_HEIGHT, ScriptTable, TakeHeader, TakeTable
@@ -104,10 +105,8 @@ class GridPane(QWidget):
         self.script.dragged_to.connect(self._drag_over_words)
         self.script.take_over.connect(self._point_at_word)
         self._anchor: tuple[int, int] | None = None  # the row and the word at which a drag began
-        script_bar, takes_bar = (view.verticalScrollBar() for view in self._views)
-        script_bar.valueChanged.connect(takes_bar.setValue)
-        # While the takes are hidden their range is stale, and would hold the script back.
-        takes_bar.valueChanged.connect(lambda place: self.takes.isHidden() or script_bar.setValue(place))
+        self._scrolling = Scrolling(self.script, self.takes)
+        self._columns: list[str] = []  # the names of those that were last laid out
         self.script_width = 0  # as the editor has dragged it
         self._drawn: dict[int, object] = {}  # the state of each row that was in view
         self._fitted: list[object] = []  # what each row's height was worked out from
@@ -129,7 +128,6 @@ class GridPane(QWidget):
     def set_compact(self, compact: bool) -> None:
         """Hide the takes in the compact layout, where the Line pane lists a line's other readings."""
         self.takes.setVisible(not compact)
-        self.takes.verticalScrollBar().setValue(self.script.verticalScrollBar().value())
         policy = Qt.ScrollBarPolicy
         self.script.setVerticalScrollBarPolicy(policy.ScrollBarAsNeeded if compact else policy.ScrollBarAlwaysOff)
         self.script.setHorizontalScrollBarPolicy(policy.ScrollBarAlwaysOff if compact else policy.ScrollBarAlwaysOn)
@@ -145,13 +143,11 @@ class GridPane(QWidget):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.share_width()
-        if event.size().width() != event.oldSize().width():
-            self.find_selection()
 
     def find_selection(self) -> None:
-        """Scroll to the selection, once the panes have their new sizes."""
+        """Scroll to the selection, also if the editor has scrolled away from it."""
         self._shown = None
-        QTimer.singleShot(0, self._reveal)
+        self._reveal()
 
     def reveal_reading(self) -> None:
         reading = self._session.reading
@@ -187,7 +183,6 @@ class GridPane(QWidget):
     def _on_column_resized(self, section: int, _: int, width: int) -> None:
         if section == SCRIPT:
             self._fit_rows(width)
-            self.find_selection()  # which the rows' new heights may have pushed out of view
 
     def _lay_out(self) -> None:
         header = self.script.horizontalHeader()
@@ -199,9 +194,7 @@ class GridPane(QWidget):
         header.sectionResized.connect(self._on_column_resized)
         self.takes.horizontalHeader().setDefaultSectionSize(TAKE_WIDTH)
         self.takes.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
-        self.takes.horizontalScrollBar().valueChanged.connect(
-            lambda _: self.takes.horizontalHeader().viewport().update()
-        )
+        self.takes.horizontalScrollBar().valueChanged.connect(self._redraw_header)
         self.script.horizontalScrollBar().setEnabled(False)
         self.script.setMinimumWidth(CUT_WIDTH + 150)
         self.splitter = QSplitter()
@@ -220,8 +213,11 @@ class GridPane(QWidget):
         self.set_compact(False)
 
     def _reset(self) -> None:
-        bars = (self.script.verticalScrollBar(), self.takes.horizontalScrollBar())
-        places = [bar.value() for bar in bars]
+        bar, before = self.takes.horizontalScrollBar(), self._columns
+        self._columns = [each.name for each in self._session.lined_script.columns] if self._session.state else []
+        column, within = divmod(bar.value(), TAKE_WIDTH)
+        if bar.value() and column < len(before) and before[column] in self._columns:  # takes may have come before it
+            column = self._columns.index(before[column])
         for table in self._tables:
             table.reset()
         self._fitted, self._drawn = [], {}
@@ -229,8 +225,7 @@ class GridPane(QWidget):
         self._fit_rows(self.script.columnWidth(SCRIPT))
         for view in self._views:
             view.updateGeometries()
-        for bar, place in zip(bars, places, strict=True):
-            bar.setValue(place)
+        bar.setValue(column * TAKE_WIDTH + within)
 
     def _follow_rows(self) -> None:
         if self._session.state and len(self._session.lined_script.rows) != self.script.verticalHeader().count():
@@ -245,6 +240,8 @@ class GridPane(QWidget):
                 height = row_height(row, self.font(), width)
                 for view in self._views:
                     view.setRowHeight(number, height)
+        if fitted != self._fitted:
+            self._scrolling.restore()
 
     def _show_search(self) -> None:
         self._cells[0].sought = self.search.wanted
@@ -262,6 +259,9 @@ class GridPane(QWidget):
             self._choices = self._session.choices
             self._redraw()
 
+    def _redraw_header(self, _: int) -> None:
+        self.takes.horizontalHeader().viewport().update()
+
     def _redraw(self) -> None:
         for view in self._views:
             view.viewport().update()
@@ -276,8 +276,8 @@ class GridPane(QWidget):
         shown = (session.row, session.reading.id if session.reading and picked else None)
         if shown != self._shown:
             self._shown = shown
-            self.script.setCurrentIndex(index := self._tables[0].index(session.row, SCRIPT))
-            self.script.scrollTo(index)
+            self.script.setCurrentIndex(self._tables[0].index(session.row, SCRIPT))
+            self._scrolling.reveal(session.row)
             if picked:
                 self.reveal_reading()
 
