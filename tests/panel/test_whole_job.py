@@ -244,6 +244,7 @@ def test_takes_appear_as_they_finish_and_a_killed_worker_loses_none(demo, projec
     monkeypatch.setenv("LOKY_MAX_CPU_COUNT", "1")
     forget_pictures(project)
     panel_model = PlainPanelModel(project)
+    panel_model.analysis.get_ready()
     panel_model.new_job.add([demo.script, demo.folder / "takes"])
     panel_model.settle(until=lambda: panel_model.session.edit or panel_model.idle)
     worker = psutil.Process(panel_model.analysis.child.process.pid)
@@ -251,6 +252,8 @@ def test_takes_appear_as_they_finish_and_a_killed_worker_loses_none(demo, projec
         process.kill()
     assert 0 < len(panel_model.session.scene.takes) < len(demo.takes)
     assert 0 < panel_model.analysis.fraction < 1
+    assert panel_model.session.scene.provisional.total == len(demo.takes)
+    early = {take.id for take in panel_model.session.scene.takes}
     panel_model.session.select_reading(pinned := next(filter(None, panel_model.session.chosen[::-1])))
     Gestures(panel_model.session).toggle_lock()
     panel_model.settle()
@@ -262,6 +265,8 @@ def test_takes_appear_as_they_finish_and_a_killed_worker_loses_none(demo, projec
     assert len(panel_model.session.scene.takes) == len(demo.takes)
     assert finished and {path: path.stat().st_mtime_ns for path in finished} == finished
     assert panel_model.session.chosen[pinned.line].id == pinned.id
+    assert not any("Provisional" in note for note in panel_model.notes())
+    assert {each.take.id for each in panel_model.session.chosen} - early
 
 
 # The real command, which corrects a reading as soon as there is one, says so, and waits to be killed.

@@ -5,6 +5,7 @@ import os
 import sys
 import traceback
 from collections.abc import Callable
+from pathlib import Path
 from types import TracebackType
 from typing import TYPE_CHECKING
 
@@ -67,12 +68,26 @@ def run_directing(project: Project, setup: "Setup", endpoint: "Endpoint | None" 
     return _run(project, lambda window: window.direct(setup, endpoint))
 
 
-def _run(project: Project, begin: Callable[[Window], object]) -> int:
-    app, window = application(), Window(project)
+def open_window(project: Project, begin: Callable[[Window], object], settings: Path | None = None) -> Window:
+    """Make the window, and `begin` its work. Whenever it is waiting for takes, analysis stands ready."""
+    window = Window(project, settings)
+    session, analysis = window.panel_model.session, window.panel_model.analysis
     collect_garbage_when_idle(window)
-    window.panel_model.session.attempt(begin, window)
+    session.attempt(begin, window)
     if problems := load_plugin_folder():
-        window.panel_model.session.show_error(" ".join(problems))
+        session.show_error(" ".join(problems))
+
+    def get_ready() -> None:
+        if not (analysis.sources or window.directing):
+            analysis.get_ready()
+
+    session.subscribe(Change.PROGRESS, get_ready)
+    get_ready()
+    return window
+
+
+def _run(project: Project, begin: Callable[[Window], object]) -> int:
+    app, window = application(), open_window(project, begin)
     return run_window(app, window, window.show_error)
 
 

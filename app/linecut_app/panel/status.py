@@ -1,12 +1,18 @@
 """What is under way, and what went wrong."""
 
-from qtpy.QtWidgets import QFrame, QProgressBar, QSizePolicy, QWidget
+import time
+from collections.abc import Callable
+
+from qtpy.QtCore import QTimer
+from qtpy.QtWidgets import QFrame, QLabel, QProgressBar, QSizePolicy, QWidget
 
 from linecut_app.panel.controls import across, button, delayed, label
 from linecut_app.panel.models.observable import Change
 from linecut_app.panel.models.panel_model import PanelModel
 
 STOPPED = "Analysis was stopped. What had finished is kept."
+REST = 1.5  # seconds after playback in which the cut still holds, so that a key lands on the shot that was just seen
+_LOOK_MS = 100
 
 
 def time_left(seconds: float | None) -> str:
@@ -49,6 +55,58 @@ class Progress(QWidget):
         self.text.setText(f"{transfers.task}…" if transfers.task else analysing)
         self.bar.setValue(round(100 * (share or 0)))
         self.setHidden(not (self._wanted and (transfers.task or analysis.running)))
+
+
+class ProvisionalBadge(QLabel):
+    """Says that the cut is provisional and how many takes are in, and lets in more once the editor is at rest."""
+
+    def __init__(self, panel_model: PanelModel, is_busy: Callable[[], bool]) -> None:
+        super().__init__()
+        self._panel_model, self._is_busy, self._compact = panel_model, is_busy, False
+        self._rested_at = 0.0
+        self.setObjectName("provisional")
+        self.setMinimumWidth(1)  # or it would widen a compact window
+        self._looking = QTimer(self)
+        self._looking.setInterval(_LOOK_MS)
+        self._looking.timeout.connect(self._look)
+        panel_model.analysis.editor_is_busy = self._is_or_was_busy
+        panel_model.session.subscribe(Change.SCENE | Change.PROGRESS, self._show)
+        self._show()
+
+    def set_compact(self, compact: bool) -> None:
+        self._compact = compact
+        self._show()
+
+    def _is_or_was_busy(self) -> bool:
+        if self._is_busy():
+            self._rested_at = time.monotonic() + REST
+            return True
+        return time.monotonic() < self._rested_at
+
+    def _look(self) -> None:
+        model = self._panel_model
+        if not self._is_or_was_busy() and not model.runner.pending:
+            model.session.attempt(model.analysis.show_waiting)
+
+    def _show(self) -> None:
+        session, analysis = self._panel_model.session, self._panel_model.analysis
+        if not (analysis.running or analysis.waiting):
+            self._looking.stop()
+        elif not self._looking.isActive():
+            self._looking.start()
+        takes_in = session.scene.provisional if session.state else None
+        self.setVisible(takes_in is not None)
+        if not takes_in:
+            return
+        if analysis.waiting and self._is_or_was_busy():
+            short, tip = "more are ready", "More takes are ready. They are cut in when you stop."
+        elif analysis.running or analysis.waiting:
+            short, tip = "", "The lines that you have not touched are cut again as more takes come in."
+        else:
+            short, tip = "stopped", "Analysis stopped before the end. Press F5 to go on."
+        full = " · ".join(filter(None, ("Provisional", str(takes_in), short)))
+        self.setText(f"Provisional {takes_in.done}/{takes_in.total}" if self._compact else full)
+        self.setToolTip(f"{takes_in} are in. {tip}")
 
 
 class Banner(QFrame):

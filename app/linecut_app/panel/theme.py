@@ -77,6 +77,7 @@ QLabel[role="name"] {{ font-weight: 600; }}
 QLabel[role="title"] {{ font-size: 20px; }}
 QLabel[role="warning"] {{ color: {WARNING}; }}
 QLabel[role="grave"] {{ color: {GRAVE}; }}
+QLabel#provisional {{ background: {WARNING}; color: {DEEP}; border-radius: 3px; padding: 0 6px; font-weight: 600; }}
 QFrame#card {{ background: {BASE}; border: 1px dashed {FAINT}; border-radius: 6px; }}
 QFrame#person {{ background: {BASE}; border-left: 3px solid {BASE}; }}
 QFrame#person[doubtful="true"] {{ border-left-color: {WARNING}; }}

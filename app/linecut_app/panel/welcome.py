@@ -143,7 +143,7 @@ class Welcome(QWidget):
             )
         self.afresh.setVisible(bool(sources.media) or new_job.script_settled)
         if analysis.running:
-            advice = "Takes appear as they finish, and you can start cutting with the first few."
+            advice = "A provisional cut appears once the first takes are in, and improves as the rest follow."
         elif analysis.problem:
             advice = f"{analysis.problem} Choose another script or add takes, or start again."
         elif sources.media or new_job.script_settled:

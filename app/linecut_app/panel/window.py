@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from qtpy.QtCore import QEvent, QPoint, Qt, Signal
+from qtpy.QtCore import QEvent, QPoint, Qt, QTimer, Signal
 from qtpy.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent, QKeySequence, QMoveEvent, QShowEvent
 from qtpy.QtWidgets import (
     QApplication,
@@ -34,7 +34,7 @@ from linecut_app.panel.models.observable import Change
 from linecut_app.panel.models.panel_model import PanelModel
 from linecut_app.panel.models.transfers import HOSTS
 from linecut_app.panel.note_field import NoteField
-from linecut_app.panel.status import Banner, Progress
+from linecut_app.panel.status import Banner, Progress, ProvisionalBadge
 from linecut_app.panel.welcome import Welcome
 from linecut_app.panel.workspace import Workspace
 from linecut_app.terminal import shortened
@@ -76,6 +76,7 @@ class Window(QMainWindow):
         self.send.setProperty("main", True)
         self.doubt = button("", self.workspace.go_to_cast, "Say who is who, in the Cast view (Ctrl+9)")
         self.doubt.setProperty("likely", True)
+        self.provisional = ProvisionalBadge(panel_model, self._editor_is_busy)
         self.directing: DirectingPage | None = None
         self._lay_out()
         self.welcome.directing_wanted.connect(partial(session.attempt, self.direct))
@@ -176,12 +177,12 @@ class Window(QMainWindow):
         if task and QMessageBox.question(self, "linecut", "A cut is on its way out. Stop it, and quit?") != answers.Yes:
             event.ignore()
             return
-        self._settling.stop()
-        self._checking.stop()
         self.leave_directing()
         self.layouts.save()
         self.workspace.shut_down()
         self._session.attempt(self.panel_model.close)
+        for timer in self.findChildren(QTimer):  # Python may collect what they call before Qt deletes them
+            timer.stop()
 
     def _give_note(self, note: str) -> None:
         before = self._session.cut
@@ -192,6 +193,12 @@ class Window(QMainWindow):
                 self.workspace.go_to_change(before)
 
         self.panel_model.note_taker.give(note, told)
+
+    def _editor_is_busy(self) -> bool:
+        """Tell whether a change of the cut would break into playback, a drag, a menu or a dialog."""
+        held = QApplication.mouseButtons() != Qt.MouseButton.NoButton
+        asking = QApplication.activePopupWidget() or QApplication.activeModalWidget()
+        return bool(self.workspace.player.engine.speed or held or asking)
 
     def _run_posted(self, callback: Callable[[], object]) -> None:
         self._session.attempt(callback)
@@ -221,12 +228,11 @@ class Window(QMainWindow):
         )
         export, render = self._tool(commands["Export…"]), self._tool(commands["Render a movie…"])
         self._full_only = [export, render]
-        layout = across(
-            self._menu, self.scenes, self.summary, self.doubt, self._compact_button, export, render, self.send
-        )
+        controls = self.doubt, self._compact_button, export, render, self.send
+        layout = across(self._menu, self.scenes, self.provisional, self.summary, *controls)
         layout.setContentsMargins(8, 5, 8, 5)
-        layout.setStretch(2, 1)
-        for control in (self._menu, self.scenes, self.doubt, self._compact_button, export, render, self.send):
+        layout.setStretch(3, 1)
+        for control in (self._menu, self.scenes, self.provisional, *controls):
             control.setFixedHeight(24)
         self._top = QFrame()
         self._top.setObjectName("top")
@@ -267,6 +273,7 @@ class Window(QMainWindow):
         self.note.setMinimumWidth(0 if compact else _NOTE_WIDTH)
         self.scenes.setFixedWidth(110 if compact else 338)
         self._compact_button.setText("Full" if compact else "Compact")
+        self.provisional.set_compact(compact)
         self._show_doubt(compact)
         for widget in self._full_only:
             widget.setVisible(not compact)

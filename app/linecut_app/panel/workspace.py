@@ -130,6 +130,7 @@ class Workspace(QMainWindow):
         self.stills.problem.connect(session.show_notice)
         self._leading = self.locked = False
         session.subscribe(Change.SCENE, lambda: self._drive_player(self._prepare_player, self.player))
+        session.subscribe(Change.SCENE, self._show_remark)
         session.subscribe(Change.CUT, self._show_cut)
         session.subscribe(Change.SCENE | Change.PROGRESS, self.show_lut)
         session.subscribe(Change.SCENE | Change.PROGRESS | Change.HISTORY | Change.FINDINGS, self._count_notes)
@@ -368,6 +369,10 @@ class Workspace(QMainWindow):
     def _show_cut(self) -> None:
         self._drive_player(self.player.set_edit, self._session.edit)
         self._place_loop()
+
+    def _show_remark(self) -> None:
+        provisional = self._session.state and self._session.scene.provisional
+        self._drive_player(self.player.set_remark, f"Provisional · {provisional}" if provisional else "")
 
     def _loop_selection(self, on: bool) -> None:
         session = self._session

@@ -17,6 +17,7 @@ from linecut.job.current_cut import CurrentCut
 from linecut.job.dialogue import Job
 from linecut.job.outputs import Outputs
 from linecut.job.own_cuts import fitted_edit
+from linecut.project.provisional import mark_for, marked_name
 from linecut.scene import Scene
 from linecut.timelines.join import join_edits
 from linecut.util.own_files import check_report, safe_file_name, writing
@@ -67,6 +68,8 @@ class Assistant:
         job = self.job
         script = cached_script(job.script, job.project.cache) if job.script else None
         film = film_scenes(script, self.scenes)
+        if self._mark:
+            film = [replace(each, name=marked_name(each.name, self._mark)) for each in film]
         if not self.whole_script:
             return [each for each in film if each.scene]
         if not script or not job.options.scenes:
@@ -152,7 +155,11 @@ class Assistant:
 
     @property
     def _title(self) -> str:
-        return self.job.script.stem if self.job.script else "Film"
+        return marked_name(self.job.script.stem if self.job.script else "Film", self._mark)
+
+    @property
+    def _mark(self) -> str:
+        return max(map(mark_for, self.scenes), default="")
 
     def _shot(self) -> list[tuple[str, Scene]]:
         return [(each.name, each.scene) for each in self.listed if each.scene]

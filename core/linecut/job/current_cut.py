@@ -18,6 +18,7 @@ from linecut.job.outputs import Outputs
 from linecut.job.own_cuts import unmet_choices
 from linecut.options import AnalysisOptions
 from linecut.project import Project, Sources
+from linecut.project.provisional import mark_for, mark_on, marked_name, with_mark
 from linecut.project.version_index import Version
 from linecut.project.versions import Versions
 from linecut.scene import Scene
@@ -45,7 +46,7 @@ class CurrentCut:
         self.versions = Versions(job.project, self.editor)
         stored = self.versions.current()
         self._stored = stored is not None
-        self.cut: Cut = stored or self.editor.first_cut(as_style(style, job.project))
+        self.cut: Cut = stored or with_mark(self.editor.first_cut(as_style(style, job.project)), mark_for(scene))
 
     @property
     def edit(self) -> Edit:
@@ -168,7 +169,8 @@ def brought_in(job: Job, editor: Editor, path: Path, sent: Cut) -> Cut:
 
 
 def named_edit(cut: Cut) -> Edit:
-    return replace(cut.edit, name=f"{cut.edit.name} {cut.title}".strip())
+    """Name a cut's timeline after its scene and its version, and say there if it is provisional."""
+    return replace(cut.edit, name=marked_name(f"{cut.edit.name} {cut.title}".strip(), mark_on(cut)))
 
 
 def current_cut(

@@ -13,6 +13,7 @@ from linecut.errors import LinecutError
 from linecut.project.cut_files import encoded, path_of, read_cut, write_cut
 from linecut.project.decisions import fingerprints
 from linecut.project.folder import Project
+from linecut.project.provisional import caught_up, mark_for, mark_on, with_mark
 from linecut.project.saved_cuts import WORKING, released_cuts
 from linecut.project.version_index import SceneCuts, Step, Version, VersionIndex
 from linecut.scene import Scene
@@ -29,14 +30,23 @@ class Versions:
 
     def __init__(self, project: Project, editor: Editor) -> None:
         self.project, self.editor = project, editor
+        self._finished: tuple[str, Cut] | None = (
+            None  # a provisional cut's file, and what the whole analysis made of it
+        )
 
     def current(self) -> Cut | None:
-        """Read the cut that is being worked on, or None if none was ever stored."""
+        """Read the cut that is being worked on, or None if none was ever stored.
+
+        One that was stored before analysis had finished has its untouched lines cut again, from the takes now in.
+        """
         stored = self._stored()
         return self._opened(stored, stored.current) if stored.current else None
 
     def commit(self, cut: Cut, title: str, previous: Cut | None = None) -> None:
         """Make a cut the current one, as a step that can be undone. `previous` is a first cut that was never stored."""
+        if not self.editor.scene.provisional:  # a provisional version that is opened now must not be cut again
+            cut = with_mark(cut, "")
+        self.keep_finished()
 
         def change(stored: SceneCuts) -> SceneCuts:
             before = stored.current or (previous and write_cut(self.project.folder, previous))
@@ -45,6 +55,21 @@ class Versions:
             return replace(stored, current=now, undo=(*stored.undo, Step(title, before))[-MOST_STEPS:], redo=())
 
         self._change(change)
+
+    def keep_finished(self) -> bool:
+        """Store what the finished analysis has made of a provisional cut, which then holds still like any other.
+
+        Returns whether it was stored: there may be no such cut, or it may have been changed since it was read.
+        """
+        if not self._finished:
+            return False
+        file, cut = self._finished
+
+        def change(stored: SceneCuts) -> SceneCuts:
+            return replace(stored, current=write_cut(self.project.folder, cut)) if stored.current == file else stored
+
+        stored, self._finished = self._change(change), None
+        return stored.current == encoded(cut)[0]
 
     def undo(self) -> tuple[Cut, str]:
         """Go back one step. Returns the cut that is then current, and the step's title."""
@@ -115,6 +140,7 @@ class Versions:
 
     def _keep(self, cut: Cut, name: str, note: str, serves: Callable[[Version], bool]) -> Version:
         kept: list[Version] = []
+        note = f"{mark_on(cut) or mark_for(self.editor.scene)} {note}".strip()
 
         def change(stored: SceneCuts) -> SceneCuts:
             file, taken = write_cut(self.project.folder, cut), {each.name.casefold() for each in stored.versions}
@@ -145,8 +171,11 @@ class Versions:
         return taken[0]
 
     def _opened(self, stored: SceneCuts, file: str) -> Cut:
-        title = next((each.name for each in reversed(stored.versions) if each.cut == file), "")
-        return replace(self.editor.carried(read_cut(self.project.folder, file)), title=title)
+        cut = caught_up(old := read_cut(self.project.folder, file), self.editor)
+        if mark_on(cut) == mark_on(old):
+            return replace(cut, title=next((each.name for each in reversed(stored.versions) if each.cut == file), ""))
+        self._finished = None if mark_on(cut) else (file, cut)
+        return cut
 
     def _stored(self) -> SceneCuts:
         if found := record_of(self.editor.scene, self.project.versions()):

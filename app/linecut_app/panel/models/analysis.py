@@ -3,7 +3,8 @@
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
+from importlib import import_module
 from pathlib import Path
 
 from linecut.analysis.run import Run
@@ -11,15 +12,19 @@ from linecut.analysis.scene_cache import PackedScenes, packed, unpacked
 from linecut.analysis.scenes import migrated_with_scenes, scene_title, scene_titled, undecided_scenes
 from linecut.job import Job
 from linecut.project import Project, Sources
+from linecut.project.decisions import Decisions
 from linecut.project.line_changes import with_line_numbers, wordings
 from linecut.scene import Scene
 from linecut.util.cache import Entry
 from linecut.util.guards.shares import untrusted_servers
+from linecut.workers.pool import Workers
 from linecut_app.panel.models.background import Child, Report, Runner
 from linecut_app.panel.models.observable import Change
+from linecut_app.panel.models.scene_state import FormatOf, SceneState
 from linecut_app.panel.models.session import Session
 
 _MORE_TAKES = "more takes"
+_READY_WORKERS = 4  # each holds some 100 MB while it waits; more start with the work
 
 
 def snapshot(project: Project, sources: Sources) -> Entry[PackedScenes]:
@@ -32,7 +37,24 @@ def _key(sources: Sources) -> tuple[object, ...]:
 
 
 def _take_count(scenes: Sequence[Scene]) -> int:
-    return len({take.id for scene in scenes for take in scene.takes})
+    """Count the takes that hold a line. Cutaways come only at the end."""
+    return len({reading.take.id for scene in scenes for reading in scene.readings})
+
+
+def _takes_in(scenes: Sequence[Scene]) -> object:
+    return {(scene.provisional, take.id) for scene in scenes for take in scene.takes}
+
+
+@cache
+def _workers() -> Workers:
+    return Workers()
+
+
+def _get_ready() -> None:
+    """Load what analysis starts with, in the child process and its workers."""
+    _workers().warm_up("linecut.speech.pipeline", _READY_WORKERS)
+    for module in ("linecut.script.formats", "linecut.analysis.pipeline"):
+        import_module(module)
 
 
 def _analyse(folder: Path, sources: Sources, shown: int, report: Report) -> bool:
@@ -48,29 +70,39 @@ def _analyse(folder: Path, sources: Sources, shown: int, report: Report) -> bool
     def progress(done: float, total: float) -> None:
         report(done / total if total else 0.0)
 
-    found, _ = migrated_with_scenes(
-        project, lambda decisions: undecided_scenes(sources, decisions, Run(project.cache, progress, so_far=so_far))
-    )
+    def find(decisions: Decisions) -> list[Scene]:
+        workers = _workers()
+        _workers.cache_clear()  # they end with the run, and a migration may need a second
+        return undecided_scenes(sources, decisions, Run(project.cache, progress, workers, so_far))
+
+    found, _ = migrated_with_scenes(project, find)
     scenes = packed(found)
     return scenes != entry.load() and bool(entry.save(scenes))
 
 
 class Analysis:
-    """Starts, cancels and follows analysis. It notifies through the session, as Change.PROGRESS."""
+    """Starts, cancels and follows analysis. It notifies through the session, as Change.PROGRESS.
+
+    While `editor_is_busy`, as in playback, new takes wait, so that a cut never changes as it is being watched.
+    """
 
     def __init__(self, session: Session, runner: Runner) -> None:
         self._session, self._runner, self._project = session, runner, session.project
         self.sources: Sources | None = None
-        self.scenes: list[Scene] = []
+        self.scenes: list[Scene] = []  # among which is the one on show
+        self.waiting: list[Scene] = []  # with more takes, and not yet on show
+        self.editor_is_busy: Callable[[], bool] = lambda: False
         self.running = False
         self.fraction: float | None = None  # of the work that is done; None until there is any to measure
         self.problem = ""
         self.child: Child | None = None
+        self._ready: Child | None = None  # started before there was anything to analyse
         self._first_report = (0.0, 0.0)
         self._analysed_with: object = None
         self._run = 0
         self._last_complete: Sources | None = None  # the last that were analysed to the end
         self._title: str | None = None  # of the scene on show
+        self._watched = False  # takes have had to wait for the editor
         session.subscribe(Change.HISTORY, self._restart_if_outdated)
 
     @property
@@ -80,9 +112,13 @@ class Analysis:
             return None
         return (time.monotonic() - began) * (1 - self.fraction) / (self.fraction - fraction)
 
+    def get_ready(self) -> None:
+        """Start the processes now, so that takes need not wait for them."""
+        self._ready = self._ready or self._runner.idle_child(_get_ready)
+
     def open(self, sources: Sources) -> None:
         self.cancel()
-        self.child = None
+        self.child, self.waiting = None, []
         script = sources.script and sources.script.absolute()
         sources = replace(sources, script=script, media=tuple(dict.fromkeys(each.absolute() for each in sources.media)))
         if not self.sources or set(self.sources.media).isdisjoint(sources.media):
@@ -94,6 +130,7 @@ class Analysis:
 
     def close(self) -> None:
         self.sources, self.scenes, self._title, self._last_complete = None, [], None, None
+        self.waiting, self._watched = [], False
         self._session.show(None)
         self.cancel()
 
@@ -102,7 +139,7 @@ class Analysis:
         self.sources = sources
         self._project.add_recent_job(sources)
         if self.scenes and sources.scene not in (None, self._title):
-            self._show(sources)
+            self._show(self.scenes)
         self._session.notify(Change.PROGRESS)
 
     def restart(self) -> None:
@@ -111,7 +148,8 @@ class Analysis:
         if self.sources:
             self.running, self.problem, self._analysed_with = True, "", self._relevant_decisions()
             work = partial(_analyse, self._project.folder, self.sources, _take_count(self.scenes))
-            self.child = self._runner.child(work, self._on_report, self._finished, self._failed)
+            self.child = self._runner.child(work, self._on_report, self._finished, self._failed, self._ready)
+            self._ready = None
             self._session.notify(Change.PROGRESS)
 
     def cancel(self, problem: str = "") -> None:
@@ -144,7 +182,7 @@ class Analysis:
         self._session.notify(Change.PROGRESS)
 
     def _finished(self, changed: bool) -> None:
-        if changed or not self.scenes:
+        if changed or not self.scenes or self.scenes[0].provisional:
             self.load(then=self._keep_scene)
         else:
             self._keep_scene()
@@ -156,6 +194,9 @@ class Analysis:
             script, media, options = self._last_complete.script, self._last_complete.media, self._last_complete.options
             self.set_sources(replace(self.sources, script=script, media=media, options=options))
             self._stop()
+            if self.waiting or (self.scenes and self.scenes[0].provisional):
+                self.waiting = []
+                self.load()
             self._session.show_error(f"{problem} The scene stays as it was.")
 
     def _keep_scene(self) -> None:
@@ -169,20 +210,58 @@ class Analysis:
         if decisions.track_names or undrafted:  # analysis may have migrated them
             self._session.settle()
 
-    def _show(self, sources: Sources) -> None:
-        job = Job.from_sources(self._project, sources)
-        begun = self._title if self._session.history.done else None
-        scene = scene_titled(self.scenes, sources.scene or begun)
-        self._title = scene_title(scene)
-        self._session.show(scene, lambda scene: job.format_for([scene]))
+    def _chosen(self, scenes: Sequence[Scene]) -> tuple[Scene, FormatOf]:
+        """Choose the scene to show. Once the editor has played or changed one, it stays."""
+        assert self.sources
+        job = Job.from_sources(self._project, self.sources)
+        begun = self._title if self._session.history.done or self._watched else None
+        return scene_titled(scenes, self.sources.scene or begun), lambda scene: job.format_for([scene])
+
+    def _show(self, scenes: list[Scene]) -> None:
+        scene, format_of = self._chosen(scenes)
+        self.scenes, self._title = scenes, scene_title(scene)
+        self._session.show(scene, format_of)
+
+    def show_waiting(self) -> None:
+        """Show the takes that are waiting, unless the editor is busy. Work on the cut goes on while they are cut in."""
+        session, scenes = self._session, self.waiting
+        if not scenes or self._is_busy():
+            return
+        scene, format_of = self._chosen(scenes)
+
+        def show(state: SceneState) -> None:
+            if scenes is self.waiting and not self._is_busy() and self._chosen(scenes)[0] is scene:
+                before = self.scenes, self._title
+                self.scenes, self._title, self.waiting = scenes, scene_title(scene), []
+                if not session.show_built(scene, format_of, state):
+                    (self.scenes, self._title), self.waiting = before, scenes
+                    self.show_waiting()
+
+        def fail(problem: str) -> None:
+            self.waiting = []
+            session.show_error(problem)
+
+        session.save()
+        self._runner.submit(partial(SceneState.of, self._project, scene, session.decisions, format_of), show, fail)
+
+    def _is_busy(self) -> bool:
+        busy = self.editor_is_busy()
+        self._watched |= busy
+        return busy
 
     def load(self, then: Callable[[], object] = lambda: None) -> None:
         sources, run = self.sources, self._run
 
         def show(scenes: list[Scene]) -> None:
             if scenes and self.sources and self.sources.media == (sources and sources.media):
-                self.scenes = with_line_numbers(scenes, self._session.decisions.rewrites)
-                self._show(self.sources)
+                scenes = with_line_numbers(scenes, self._session.decisions.rewrites)
+                if self._session.state and _takes_in(scenes) != _takes_in(self.scenes):
+                    self.waiting = scenes
+                    self._session.notify(Change.PROGRESS)
+                    self._session.attempt(self.show_waiting)
+                else:
+                    self.waiting = []
+                    self._show(scenes)
             # Jobs run in order, so what follows takes no time from the first cut.
             self._runner.submit(lambda: None, lambda _: run == self._run and then(), self._stop)
 

@@ -1,6 +1,7 @@
 """Work that must not hold up the window: on a thread, or in a process of its own."""
 
 import _thread
+import atexit
 import multiprocessing
 import os
 import signal
@@ -11,6 +12,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import partial
 from multiprocessing.connection import Connection, wait
+from queue import SimpleQueue
 from typing import Any, TypeVar
 
 from linecut.errors import LinecutError
@@ -56,9 +58,18 @@ class Runner:
         reported: Report,
         done: Callable[[T], object],
         failed: Callable[[str], object],
+        ready: "Child | None" = None,
     ) -> "Child":
-        """Run `work` in a new process. It, and all that it returns or reports, must pickle."""
-        child = Child(work, {"reported": reported, "done": done, "failed": failed}, self.post)
+        """Run `work` in a new process, or a `ready` one. It, and all that it returns or reports, must pickle."""
+        child = ready if ready and ready.process.exitcode is None else self.idle_child()
+        child.give(work, {"reported": reported, "done": done, "failed": failed})
+        return child
+
+    def idle_child(self, prepare: Callable[[], object] | None = None) -> "Child":
+        """Start a process that calls `prepare`, and then waits for its work."""
+        child = Child(prepare, self.post)
+        if prepare:
+            atexit.register(child.cancel)  # or Python would wait for it for ever
         self._children = [*(each for each in self._children if each.running), child]
         return child
 
@@ -76,50 +87,59 @@ class Runner:
 class Child:
     """A process that stops when it is cancelled, or when the panel dies in any way."""
 
-    def __init__(
-        self, work: Callable[[Report], Any], callbacks: dict[str, Callable[[Any], object]], post: Post
-    ) -> None:
+    def __init__(self, prepare: Callable[[], object] | None, post: Post) -> None:
         context = multiprocessing.get_context("spawn")
-        self._callbacks, self._post = callbacks, post
-        self._messages, theirs = context.Pipe(duplex=False)
+        self._post = post
+        self._callbacks: dict[str, Callable[[Any], object]] = {}
+        self._work: SimpleQueue[Callable[[Report], Any] | None] = SimpleQueue()
+        self._messages, theirs = context.Pipe()
         lifeline, self._lifeline = context.Pipe(duplex=False)
         self._theirs = (theirs, lifeline)
-        self.process = context.Process(target=_serve, args=(work, *self._theirs))
+        self.process = context.Process(target=_serve, args=(prepare, *self._theirs))
         self.running = True
         threading.Thread(target=self._relay_messages, daemon=True).start()
+
+    def give(self, work: Callable[[Report], Any], callbacks: dict[str, Callable[[Any], object]]) -> None:
+        """Hand the process its one piece of work."""
+        self._callbacks = callbacks
+        self._work.put(work)
 
     def cancel(self) -> None:
         """Stop the process. No callback is made after this."""
         self.running = False
         self._lifeline.close()
+        self._work.put(None)
 
     def _relay_messages(self) -> None:
         ending = ("failed", "The background process stopped unexpectedly.")
         try:
             self.process.start()
+            for connection in self._theirs:
+                connection.close()
+            with self._messages, suppress(EOFError, OSError):
+                if work := self._work.get():
+                    self._messages.send(work)
+                    while (message := self._messages.recv())[0] == "reported":
+                        self._post(partial(self._deliver, *message))
+                    ending = message
         except Exception as error:
-            self._post(partial(self._deliver, "failed", error_message(error)))
-            return
-        for connection in self._theirs:
-            connection.close()
-        with self._messages, suppress(EOFError, OSError):
-            while (message := self._messages.recv())[0] == "reported":
-                self._post(partial(self._deliver, *message))
-            ending = message
+            ending = ("failed", error_message(error))
         self._post(partial(self._deliver, *ending))
-        self.process.join()
+        if self.process.pid:
+            self.process.join()
 
     def _deliver(self, kind: str, value: Any) -> None:
         if self.running:
             self.running = kind == "reported"
-            self._callbacks[kind](value)
+            if self._callbacks:
+                self._callbacks[kind](value)
 
 
 def error_message(error: BaseException) -> str:
     return str(error) if isinstance(error, LinecutError) else f"linecut met a fault of its own: {error!r}."
 
 
-def _serve(work: Callable[[Report], Any], messages: Connection, lifeline: Connection) -> None:
+def _serve(prepare: Callable[[], object] | None, messages: Connection, lifeline: Connection) -> None:
     def await_end() -> None:
         wait([lifeline])
         _thread.interrupt_main()  # unwinding stops its own workers, and removes half-written files
@@ -128,9 +148,13 @@ def _serve(work: Callable[[Report], Any], messages: Connection, lifeline: Connec
 
     if hasattr(os, "nice"):
         os.nice(10)  # the window and playback come first
-    with suppress(KeyboardInterrupt, BrokenPipeError):
+    with suppress(KeyboardInterrupt, ConnectionError, EOFError):
         signal.signal(signal.SIGINT, signal.default_int_handler)
         threading.Thread(target=await_end, daemon=True).start()
+        if prepare:
+            with suppress(Exception):  # the work will meet the same fault, and report it
+                prepare()
+        work = messages.recv()
         try:
             ending = ("done", work(lambda value: messages.send(("reported", value))))
         except Exception as error:

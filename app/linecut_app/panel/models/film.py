@@ -10,6 +10,7 @@ from linecut.assistant.film import FilmScene
 from linecut.job import Job
 from linecut.job.assistant import Assistant
 from linecut.project.corrections import decided
+from linecut.project.provisional import mark_for, marked_name
 from linecut_app.panel.models.observable import Change
 from linecut_app.panel.models.orders import Order, Product, fill_order
 
@@ -107,8 +108,10 @@ class FilmModel:
         whole = (script.stem if script else "Film") if every_scene else scene_title(session.scene)
         if product is Product.CUT:
             versions = session.working.versions
-            return f"{whole} {versions.name_of(session.start_of()) or versions.next_name}".strip()
-        return f"{whole} {'assembly' if product is Product.FILM else product.value.lower()}".strip()
+            kind = versions.name_of(session.start_of()) or versions.next_name
+        else:
+            kind = "assembly" if product is Product.FILM else product.value.lower()
+        return marked_name(f"{whole} {kind}".strip(), mark_for(session.scene))
 
     def _job(self) -> Job:
         return Job.from_sources(self._session.project, self._panel_model.new_job.sources)

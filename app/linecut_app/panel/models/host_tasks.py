@@ -12,6 +12,7 @@ from linecut.edit import Edit
 from linecut.editing import Cut
 from linecut.job import CutOptions, Feedback, Job, Outputs, Receipt
 from linecut.project import Sources
+from linecut.project.provisional import mark_for, marked_name
 from linecut.scene import Scene
 from linecut_app.hosts import file_for_premiere
 from linecut_app.panel.models.background import Report
@@ -65,6 +66,7 @@ def reply_to_premiere(
     if not request.timeline or cut.touched:
         return Receipt("The cut is with linecut's panel in Premiere, which imports it.", job.send(edit, reply))
     edit = job.cut([scene], cut.style, CutOptions(changed=request.timeline), lambda *saved: choices)
+    edit = replace(edit, name=marked_name(edit.name, mark_for(scene)))
     said = "Your sequence, re-cut around your changes, is with linecut's panel in Premiere."
     return Receipt(said, (*edit.notes, *job.send(edit, reply)))
 

@@ -26,7 +26,7 @@ class PanelModel:
 
     @property
     def idle(self) -> bool:
-        return not (self.analysis.running or self.runner.pending or self.transfers.task)
+        return not (self.analysis.running or self.analysis.waiting or self.runner.pending or self.transfers.task)
 
     def reopen(self) -> None:
         """Take up what was last worked on, if anything."""

@@ -1,6 +1,7 @@
 """The scene being cut, the editor's decisions about it, and the cut."""
 
 from collections.abc import Callable, Hashable, Sequence
+from dataclasses import replace
 from functools import partial
 
 from linecut.analysis.scenes import scene_title
@@ -17,6 +18,7 @@ from linecut.idioms.styles import Style, load_style
 from linecut.project import Project
 from linecut.project.decisions import Anchor, Decisions, Finder
 from linecut.project.dormant import Dormant, without_dormant
+from linecut.project.provisional import mark_on, with_mark
 from linecut.scene import Reading, Scene
 from linecut_app.panel.models.background import Runner
 from linecut_app.panel.models.history import History
@@ -130,6 +132,14 @@ class Session(Observable):
             self.notify(_EVERYTHING)
         self._update()
 
+    def show_built(self, analysed: Scene, format_of: FormatOf, state: SceneState) -> bool:
+        """Do as `show`, with a state that is made already. Returns False if a correction has outdated that."""
+        if (sources := _scene_decisions(state.decisions)) != _scene_decisions(self.decisions):
+            return False
+        self.analysed, self._format, self._built_from = analysed, format_of, sources
+        self._on_rebuilt(sources, state)
+        return True
+
     def select(self, row: int, reading: Reading | None = None, *, extend: bool = False) -> None:
         """With no reading, the selection follows the cut or, when it is extended, stays in its column."""
         self.row, self.words = min(max(row, 0), len(self.lined_script.rows) - 1), range(0)
@@ -158,8 +168,11 @@ class Session(Observable):
         return index is not None and (chosen := self.chosen[index]) is not None and chosen.id == reading.id
 
     def dormant(self) -> list[Dormant]:
-        """List the scene's decisions that cannot be applied, less those forgotten since it was built."""
-        found = self.state.dormant if self.state else ()
+        """List the scene's decisions that cannot be applied, less those forgotten since it was built.
+
+        In a provisional scene there are none, since their takes may yet come.
+        """
+        found = self.state.dormant if self.state and not self.scene.provisional else ()
         return [each for each in found if without_dormant(self.decisions, [each]) != self.decisions]
 
     def explanation(self) -> Explanation | None:
@@ -194,11 +207,14 @@ class Session(Observable):
         """Make an answer's cut the cut. `decided` are new decisions, which are undone with it."""
         working = self.working
         start = working.start_of(gesture)
-        changed = answer.cut is not start and answer.cut != start
+        cut = answer.cut
+        if mark_on(cut) != mark_on(start):  # only analysis makes the cut provisional, or ends that
+            cut = replace(with_mark(cut, mark_on(start)), title="")
+        changed = cut is not start and cut != start
         if working.continues(gesture) and working.cut is not start:
             self.history.retract()
         self.history.change(title, decided or self.decisions, with_cut=changed)
-        working.put(answer.cut if changed else start, title, gesture)
+        working.put(cut if changed else start, title, gesture)
         self.notify(Change.HISTORY | self._show_cut())
         self.show_notice(answer.said)
         if changed and gesture is None:
@@ -281,8 +297,7 @@ class Session(Observable):
     def _update(self) -> None:
         """Rebuild the scene, as far as the decisions have changed it, and show the cut."""
         analysed, decisions = self.analysed, self.decisions
-        faces = decisions.names, decisions.track_names
-        sources = (decisions.corrections, faces, decisions.rewrites, decisions.circles, decisions.comments)
+        sources = _scene_decisions(decisions)
         if analysed and sources != self._built_from:
             self._built_from, self.rebuilding = sources, True
             if self.cut:
@@ -296,13 +311,14 @@ class Session(Observable):
     def _on_rebuilt(self, sources: tuple[object, ...], state: SceneState | None) -> None:
         if sources is not self._built_from or not state:
             return
-        old, line, selected = self.state, self.current.line.id if self.state else "", self.reading
+        old, was, selected, words = self.state, self.cut, self.reading, self.words
+        line, first = (self.lined_script.rows[row].line if old else None for row in (self.row, self._first_row))
         if self.cut:
             self.working.flush()
         if state.working:
             state.working.take_in()  # what was changed while it was built
         if not old or scene_title(old.scene) != scene_title(state.scene):
-            old, line, selected = None, "", None
+            old = was = line = first = selected = None
             self.history.forget()  # or undo would change a scene that is out of sight
         elif len(old.scene.takes) != len(state.scene.takes) and selected and self.in_cut(selected):
             selected = None
@@ -312,16 +328,28 @@ class Session(Observable):
         self.choices, self._chosen_from = state.choices, state.decisions
         self._follow_choices()
         self._show_cut()
-        self.row = self.lined_script.row_of.get(line, 0)
+        self.row = self.lined_script.row_of.get(line.id, 0) if line else 0
         self.reading = self._chosen_here()
         if selected and (same := state.finder.at(Anchor.of(selected))) and (place := self.lined_script.place_of(same)):
             self.row, self.reading = place[0], same
         self._first_row = self.row
+        if line and first and (line.id, line.words) == (self.current.line.id, self.current.line.words):
+            self._first_row, self.words = self.lined_script.row_of.get(first.id, self.row), words
         self.notify(_EVERYTHING)
-        if old and len(old.scene.takes) < len(state.scene.takes) and self.cut and self.working.stored:
-            self.show_notice("There are new takes. The cut stays as it is until you use one, or re-cut (Shift+R).")
+        if old and was and self.cut:
+            self._tell_of_takes(old.scene, was)
         while self._after_rebuild:
             self.attempt(self._after_rebuild.pop(0))
+
+    def _tell_of_takes(self, old: Scene, was: Cut) -> None:
+        """Say what new takes have done to the cut. An error that is on show stays."""
+        if self.notice_is_error:
+            return
+        if mark_on(was) and not self.scene.provisional:
+            spared = " What you changed is as you left it." if was.touched else ""
+            self.show_notice(f"Every take is in, and the cut is no longer provisional.{spared}")
+        elif len(old.takes) < len(self.scene.takes) and self.working.stored and not mark_on(was):
+            self.show_notice("There are new takes. The cut stays as it is until you use one, or re-cut (Shift+R).")
 
     def _fail(self, problem: str) -> None:
         self.rebuilding = False
@@ -360,3 +388,9 @@ class Session(Observable):
     def _chosen_here(self) -> Reading | None:
         index = self.current.index
         return self.chosen[index] if index is not None and index < len(self.chosen) else None
+
+
+def _scene_decisions(decisions: Decisions) -> tuple[object, ...]:
+    """Give those of the decisions that a SceneState is built from."""
+    faces = decisions.names, decisions.track_names
+    return decisions.corrections, faces, decisions.rewrites, decisions.circles, decisions.comments

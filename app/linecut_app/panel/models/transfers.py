@@ -12,6 +12,7 @@ from linecut.exports import Host
 from linecut.job import Job, Outputs, Receipt
 from linecut.job.current_cut import named_edit
 from linecut.project import Sources
+from linecut.project.provisional import mark_for, with_mark
 from linecut_app.panel.models import host_tasks
 from linecut_app.panel.models.background import Child, Report, Runner
 from linecut_app.panel.models.new_job import NewJob
@@ -61,8 +62,10 @@ class Transfers:
     def run(self, task: str, work: Callable[[Report], Receipt], then: Callable[[], object]) -> None:
         """Send out something other than the cut on show, and call `then` once it has gone."""
 
+        mark = mark_for(self._session.scene)
+
         def done(receipt: Receipt) -> None:
-            self._show_receipt(receipt)
+            self._show_receipt(mark, receipt)
             then()
 
         self._start(task, work, done)
@@ -96,13 +99,15 @@ class Transfers:
         session.working.hold()
         cut, versions = session.start_of(), session.working.versions
         known, version = versions.list(), versions.sent(cut, where)
-        self._start(task, partial(work, named_edit(replace(cut, title=cut.title or version.name))), self._show_receipt)
+        sent = with_mark(replace(cut, title=cut.title or version.name), mark_for(session.scene))
+        self._start(task, partial(work, named_edit(sent)), partial(self._show_receipt, mark_for(session.scene)))
         self._unsent = None if version in known else partial(versions.delete, version.name)
         session.notify(Change.VERSIONS)
 
-    def _show_receipt(self, receipt: Receipt) -> None:
+    def _show_receipt(self, mark: str, receipt: Receipt) -> None:
         self.notes, self._unsent = receipt.notes, None
-        self._session.show_notice(f"{receipt.said} There is more in the Checks pane." if self.notes else receipt.said)
+        more = "There is more in the Checks pane." if self.notes else ""
+        self._session.show_notice(" ".join(filter(None, (receipt.said, mark, more))))
 
     def _refuse_if_busy(self) -> None:
         if self.task:

@@ -7,6 +7,7 @@ from linecut.cutting.cutter import Cutter
 from linecut.editing import Answer, Cut, Editor
 from linecut.job import Job
 from linecut.job.current_cut import brought_in
+from linecut.project.provisional import mark_for, marked_name, with_mark
 from linecut.project.version_index import Version
 from linecut_app.panel.models.observable import Change
 from linecut_app.panel.models.session import Session
@@ -30,7 +31,9 @@ class VersionsModel:
         working = self._session.working
         working.hold()
         version = working.versions.save(working.cut, name.strip(), note.strip())
-        self._tell(f"Saved as {version.name}. It will always play as it does now.")
+        self._tell(
+            f"Saved as {marked_name(version.name, mark_for(self._session.scene))}. It will always play as it does now."
+        )
         return version
 
     def open(self, name: str) -> None:
@@ -52,7 +55,8 @@ class VersionsModel:
         def vary() -> list[str]:
             cutter = Cutter(scene, form)  # its own, as it is used on the thread
             others = cutter.variations(style, choices, count=_VARIATIONS + 1)[1:]
-            return [versions.save(Cut(each.edit, style), note="A variation on the style's cut").name for each in others]
+            cuts = (with_mark(Cut(each.edit, style), mark_for(scene)) for each in others)
+            return [versions.save(cut, note="A variation on the style's cut").name for cut in cuts]
 
         def tell(names: list[str]) -> None:
             self._tell(f"Saved {', '.join(names)}." if names else "These takes allow no cut that really differs.")

@@ -7,15 +7,17 @@ from collections.abc import Hashable
 from linecut.cutting.choices import Choices
 from linecut.cutting.cutter import Cutter
 from linecut.editing import Cut, Editor, differing_lines
-from linecut.idioms.styles import load_style
+from linecut.idioms.styles import Style, load_style
 from linecut.project import Project
+from linecut.project.provisional import mark_for, with_mark
 from linecut.project.versions import Versions
 
 
 class WorkingCut:
     """A change shows at once, and is written when `write` is called, on any thread.
 
-    Until it is first changed the cut is not stored, and so follows the takes as they arrive.
+    Until it is first changed the cut is not stored, and so follows the takes as they arrive. If it is changed
+    before analysis has finished, it stays provisional, and its untouched lines go on following them.
     """
 
     def __init__(self, project: Project, cutter: Cutter, choices: Choices) -> None:
@@ -23,7 +25,7 @@ class WorkingCut:
         self.versions = Versions(project, self.editor)
         self._stamp = self.versions.stamp()
         stored = self.versions.current()
-        self.cut, self.stored = stored or self.editor.first_cut(load_style("default")), stored is not None
+        self.cut, self.stored = stored or self._first_cut(load_style("default")), stored is not None
         self.step_titles = self._step_titles()  # of the stored steps that are next to undo and to redo
         self._unwritten: deque[tuple[Cut, str, Cut | None]] = deque()
         self._writing = threading.Lock()
@@ -59,6 +61,8 @@ class WorkingCut:
 
     def write(self) -> None:
         with self._writing:
+            if self.versions.keep_finished():
+                self._stamp = self.versions.stamp()
             while self._unwritten:
                 cut, title, previous = self._unwritten[0]
                 self.versions.commit(cut, title, previous)
@@ -71,7 +75,7 @@ class WorkingCut:
         self.write()
 
     def hold(self) -> None:
-        """Write everything now, and a first cut too, which then no longer follows the takes."""
+        """Write everything now, and a first cut too. Unless it is provisional, it then no longer follows the takes."""
         self.end_gesture()
         if not self.stored:
             self._unwritten.append((self.cut, "first cut", None))
@@ -83,6 +87,7 @@ class WorkingCut:
         self.flush()
         self.cut, _ = self.versions.undo() if back else self.versions.redo()
         self._stamp, self.step_titles = self.versions.stamp(), self._step_titles()
+        self.write()
 
     def take_in(self) -> bool:
         """Take up the cut that another linecut has stored meanwhile. Returns whether there was one."""
@@ -91,6 +96,7 @@ class WorkingCut:
             return False
         self._stamp, stored = stamp, self.versions.current()
         self.stored, self.step_titles = stored is not None, self._step_titles()
+        self.write()
         if stored is None or not (differing_lines(stored, self.cut) or _decided(stored) != _decided(self.cut)):
             return False
         self.cut = stored
@@ -99,7 +105,10 @@ class WorkingCut:
     def follow_choices(self) -> None:
         """Make the first cut again, if it is not yet stored."""
         if not (self.stored or self._gesture):
-            self.cut = self.editor.first_cut(self.cut.style)
+            self.cut = self._first_cut(self.cut.style)
+
+    def _first_cut(self, style: Style) -> Cut:
+        return with_mark(self.editor.first_cut(style), mark_for(self.editor.scene))
 
     def _step_titles(self) -> tuple[str, str]:
         return self.versions.undo_title, self.versions.redo_title

@@ -50,6 +50,7 @@ class Player(QWidget):
         self._line: int | None = None
         self._reading: str | None = None
         self._telling = self._closed = False
+        self._remark = ""
         self._state: object = None  # what the strip and transport show
         self._timer = QTimer(self)
         self._timer.setTimerType(Qt.TimerType.PreciseTimer)
@@ -154,6 +155,11 @@ class Player(QWidget):
 
     def set_lut(self, path: str | Path | None) -> None:
         self.engine.set_lut(Path(path) if path else None)
+        self._changed()
+
+    def set_remark(self, remark: str) -> None:
+        """Say something over the cut's picture, where it is seen in full screen too."""
+        self._remark, self._state = remark, None
         self._changed()
 
     def set_take_colours(self, colours: Mapping[str, QColor], takes: Iterable[Take] = ()) -> None:
@@ -275,6 +281,8 @@ class Player(QWidget):
         if engine.auditioning and placed and placed.heard:
             count, number = len(engine.programme.edit.lines), (engine.programme.line_at(engine.frame) or 0) + 1
             caption += [placed.heard.take.name, *([f"{number} of {count}"] if count > 1 else [])]
+        elif self._remark:
+            caption.append(self._remark)
         self.viewer.set_caption(" · ".join([*caption, "No sound device"] if engine.silent else caption))
 
     def _emit_position(self) -> None:

@@ -61,7 +61,8 @@ class CutTo:
         edit, frames = with_shot(revision, angle, span, self.source)
         name = revision.coverage.name_of(angle.event) if angle else self.source
         shorter = ", which is all that it can play there" if frames < self.frames - NEAR_A_CUT else ""
-        return revision.touching(edit, [placed]), f"Cut to {name} {on} for {revision.seconds(frames)}{shorter}."
+        lines = [placed, *_lines_under(revision, Frames(start, start + frames))]
+        return revision.touching(edit, lines), f"Cut to {name} {on} for {revision.seconds(frames)}{shorter}."
 
 
 def _speaking(revision: Revision, source: str, placed: PlacedLine) -> Reading | None:
@@ -176,7 +177,7 @@ class Roll:
         )
         limit = "" if to == self.to else ", as far as the lips and the takes allow"
         said = f"Moved the cut {frames} frames {'later' if later else 'earlier'}, to {revision.timecode(to)}{limit}."
-        return revision.touching(edit, [revision.line_at(to)]), said
+        return revision.touching(edit, _lines_under(revision, Frames(to - 1, to + 1))), said
 
 
 @dataclass(frozen=True)
@@ -198,7 +199,7 @@ class MoveShot:
         shots = painted(coverage, _without(revision, shots, index), new)
         edit = revision.repainted(shots, [_span(shot), _span(new)], _span(new), timed=new)
         said = f"Moved {revision.coverage.name_of(shot)} to {revision.timecode(new.record_in)}."
-        return revision.touching(edit, [revision.line_at(new.record_in)]), said
+        return revision.touching(edit, _lines_under(revision, _span(new))), said
 
 
 @dataclass(frozen=True)
@@ -218,7 +219,7 @@ class SlipShot:
         shots[index] = replace(shot, source_in=shot.source_in + frames / revision.edit.format.rate, link=None)
         way = "later" if frames > 0 else "earlier"
         said = f"Slipped {revision.coverage.name_of(shot)} {abs(frames)} frames {way}."
-        return revision.touching(with_shots(revision.edit, shots), [revision.line_at(self.frame)]), said
+        return revision.touching(with_shots(revision.edit, shots), _lines_under(revision, _span(shot))), said
 
 
 @dataclass(frozen=True)
@@ -237,7 +238,7 @@ class ReplaceShot:
         assert angle
         new, old = map(revision.coverage.name_of, (angle.event, shots[index]))
         said = f"{new} now plays in place of {old}."
-        return revision.touching(edit, [revision.line_at(self.frame)]), said
+        return revision.touching(edit, _lines_under(revision, span)), said
 
 
 @dataclass(frozen=True)
@@ -256,3 +257,11 @@ class RemoveShot:
         ):
             raise LinecutError(f"No other picture can play in place of {revision.coverage.name_of(shot)} there.")
         return revision.touching(edit, [revision.line_at(self.frame)]), f"Took out {revision.coverage.name_of(shot)}."
+
+
+def _lines_under(revision: Revision, span: Frames) -> Sequence[PlacedLine]:
+    """List the lines that a re-cut must spare to keep those frames. A pause needs the lines on both sides."""
+    lines = revision.edit.lines
+    first = max((index for index, each in enumerate(lines) if each.record_in <= span.start), default=0)
+    last = next((index for index, each in enumerate(lines) if each.record_out >= span.end), len(lines) - 1)
+    return lines[min(first, last) : max(first, last) + 1]
