@@ -14,12 +14,12 @@ from scenes import random_scene
 
 
 @pytest.mark.parametrize(("size", "lines", "picture"), [(LAPTOP, 7, 520), (NARROW, 3, 370)])
-def test_the_picture_and_the_script_have_the_space(open_window, size, lines, picture):
+def test_the_picture_and_the_script_have_the_space(qtbot, open_window, size, lines, picture):
     window = open_window(small_shoot().scene(), size=size)
     script, viewer = window.workspace.grid.script, window.workspace.player.viewer
     assert (window.width(), window.height()) == size
+    qtbot.waitUntil(lambda: min(viewer.width(), viewer.height() * 16 / 9) >= picture, timeout=10_000)
     assert script.viewport().height() >= lines * script.rowHeight(0)
-    assert min(viewer.width(), viewer.height() * 16 / 9) >= picture
     assert all(
         isinstance(each, QScrollBar)
         for each in window.findChildren(QAbstractSlider)
