@@ -24,7 +24,7 @@ from linecut_app.panel.models.scene_state import FormatOf, SceneState
 from linecut_app.panel.models.session import Session
 
 _MORE_TAKES = "more takes"
-_READY_WORKERS = 4  # each holds some 100 MB while it waits; more start with the work
+_READY_WORKERS = 4  # each holds memory while it waits, for up to two minutes; more start with the work
 
 
 def snapshot(project: Project, sources: Sources) -> Entry[PackedScenes]:
@@ -52,7 +52,8 @@ def _workers() -> Workers:
 
 def _get_ready() -> None:
     """Load what analysis starts with, in the child process and its workers."""
-    _workers().warm_up("linecut.speech.pipeline", _READY_WORKERS)
+    for module in ("linecut.speech.pipeline", "linecut.faces.scan"):
+        _workers().warm_up(module, _READY_WORKERS)
     for module in ("linecut.script.formats", "linecut.analysis.pipeline"):
         import_module(module)
 
