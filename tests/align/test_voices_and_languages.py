@@ -16,6 +16,7 @@ from linecut.screenplay import Line
 from linecut.script.language import foreign_sentences, main_language
 from linecut.speech.features import HOP, RATE, measure_signal
 from linecut.speech.transcript import Transcript
+from linecut.speech.voice_prints import VoicePrint, pooled, pooled_without
 from media_files import write_wav
 from speech import perform, whispered
 
@@ -106,3 +107,15 @@ def test_a_line_in_real_spanish_is_found_among_english_ones(shared, tmp_path):
     scene = analysed(tmp_path, rows, {"take": sound})
     assert [(each.line, each.whole) for each in scene.readings] == [(line, True) for line in range(5)]
     assert scene.readings[2].delivery.faithfulness > 0.8
+
+
+def test_a_print_can_be_taken_out_of_a_pooled_one():
+    rng = np.random.default_rng(0)
+    prints = [
+        VoicePrint(rng.normal(0, 3, 17), np.cov(rng.normal(size=(17, frames))), frames, *rng.uniform(0, 25, 2))
+        for frames in (40, 300, 110)
+    ]
+    found, wanted = pooled_without(pooled(prints), prints[1]), pooled(prints[::2])
+    for field, value in vars(wanted).items():
+        assert getattr(found, field) == pytest.approx(value)
+    assert pooled_without(pooled(prints[:1]), prints[0]) is None

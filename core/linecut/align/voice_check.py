@@ -21,7 +21,15 @@ from linecut.align.matches import Match
 from linecut.scene import Fault
 from linecut.screenplay import Line
 from linecut.speech.transcript import Frames, Transcript, to_span
-from linecut.speech.voice_prints import RAISED, VoiceComparer, VoicePrint, by_effort, pooled, voice_print
+from linecut.speech.voice_prints import (
+    RAISED,
+    VoiceComparer,
+    VoicePrint,
+    by_effort,
+    pooled,
+    pooled_without,
+    voice_print,
+)
 
 # Evidence that a take holds the actor, as log odds.
 _ON_SCREEN, _FROM_LIPS = 1.5, (-5.0, 2.5)
@@ -132,6 +140,7 @@ class _VoiceCheck:
         }
         self._trusted = {speaker: self._trusted_among(own) for speaker, own in parts.items()}
         self._voices = {name: pooled([each.voice for each in own], len(own)) for name, own in self._trusted.items()}
+        self._learnt_from = {each for own in self._trusted.values() for part in own for each in part.performances}
 
     def faults(self) -> Iterator[tuple[Performance, list[Fault]]]:
         for speaker, parts in self._parts.items():
@@ -180,7 +189,10 @@ class _VoiceCheck:
 
     def _judge(self, each: Performance, trusted: Sequence[_Part], rivals: Sequence[_Rival]) -> list[Fault]:
         """Judge one performance, as a whole and phrase by phrase."""
-        if not each.voice or each.voice.frames < _TELLING or not (voice := _voice_without(trusted, each)):
+        if not each.voice or each.voice.frames < _TELLING:
+            return []
+        usual = self._voices[each.line.speaker]
+        if not (voice := pooled_without(usual, each.voice) if each in self._learnt_from else usual):
             return []
         spans = _phrases(each)
         spans = spans if len(spans) > 1 else []  # a line in one phrase is judged only as a whole
@@ -261,12 +273,6 @@ class _VoiceCheck:
 
     def _like_the_crew(self, voice: VoicePrint) -> float:
         return self._comparer.same(voice, self._crew) if self._crew else 0
-
-
-def _voice_without(parts: Sequence[_Part], judged: Performance) -> VoicePrint | None:
-    prints = [own for part in parts if judged in part.performances for own in part.prints if own is not judged.voice]
-    prints += [part.voice for part in parts if judged not in part.performances]
-    return pooled(prints, len(parts)) if prints else None
 
 
 def _phrases(each: Performance) -> list[Frames]:

@@ -105,11 +105,13 @@ def _cast(file: CameraFile, people: Sequence[Named]) -> list[_Presence]:
 
 def _during(times: np.ndarray, start: float, end: float, fewest: int = 1) -> np.ndarray:
     """Give the indices of the times in a range or, where it holds too few, of the nearest."""
-    first, last = np.searchsorted(times, [start, end])
+    first, last = times.searchsorted((start, end)).tolist()
     if last - first >= fewest:
         return np.arange(first, last)
-    low = max(0, first - fewest)
-    return low + np.sort(np.argsort(abs(times[low : last + fewest] - (start + end) / 2), kind="stable")[:fewest])
+    low, middle = max(0, first - fewest), (start + end) / 2
+    nearest = abs(times[low : last + fewest] - middle).argsort(kind="stable")[:fewest]
+    nearest.sort()
+    return low + nearest
 
 
 def _largest_first(faces: Sequence[Face]) -> tuple[Face, ...]:

@@ -83,6 +83,21 @@ def pooled(prints: Sequence[VoicePrint], takes: int = 1) -> VoicePrint:
     return VoicePrint(mean, within + (means - mean).T * shares @ (means - mean), frames, contrast, brightness, takes)
 
 
+def pooled_without(voice: VoicePrint, part: VoicePrint) -> VoicePrint | None:
+    """Take one print out of a pooled one, without pooling the others again. None if it was the only one."""
+    if not (frames := voice.frames - part.frames):
+        return None
+    share, gap = part.frames / frames, voice.mean - part.mean
+    return VoicePrint(
+        voice.mean + share * gap,
+        voice.covariance + share * (voice.covariance - part.covariance - (1 + share) * np.outer(gap, gap)),
+        frames,
+        voice.contrast + share * (voice.contrast - part.contrast),
+        voice.brightness + share * (voice.brightness - part.brightness),
+        voice.takes,
+    )
+
+
 def by_effort(a: VoicePrint, b: VoicePrint) -> float:
     """Give the log odds of two voices that effort may explain: a shout is both higher and brighter than talk."""
     low, high = sorted((a, b), key=lambda each: each.pitch)
