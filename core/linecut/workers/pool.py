@@ -60,11 +60,15 @@ class Workers:
         self._unfinished: set[Future[Any]] = set()
         self._submitted: dict[Path, Future[Any]] = {}
         self._stamps: Stamps = {}
+        self._ended = False
 
     def __enter__(self) -> Self:
+        self._ended = False
         return self
 
     def __exit__(self, *_: object) -> None:
+        with self._lock:
+            self._ended = True
         for job in list(self._unfinished):
             job.cancel()
         for _thread in self._threads:
@@ -107,6 +111,8 @@ class Workers:
         if task.prepare and not self._address:
             task.prepare()
         with self._lock:
+            if self._ended:  # by another thread; nothing would ever take the task
+                raise WorkersError("The work was cancelled.")
             if len(self._threads) < min(self.count, len(self._unfinished) + 1):
                 self._add_thread()
             self._unfinished.add(job)
