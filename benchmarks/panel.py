@@ -26,8 +26,9 @@ from qtpy.QtGui import QImage
 from qtpy.QtWidgets import QApplication
 
 from linecut.analysis.scene_cache import packed
+from linecut.anchors import Anchor
 from linecut.project import Project, Sources
-from linecut.project.decisions import Anchor, Correction
+from linecut.project.records import Correction
 from linecut_app.panel.application import application, collect_garbage_when_idle
 from linecut_app.panel.models.analysis import snapshot
 from linecut_app.panel.models.corrections import CorrectionsModel

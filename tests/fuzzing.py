@@ -21,17 +21,20 @@ import script_samples
 from edits import PAL, camera, crop_of, edit_of, heard, recorder, shot
 from linecut import LinecutError
 from linecut.analysis.scene_cache import PackedScenes, packed, unpacked
+from linecut.anchors import Anchor
 from linecut.edit import Marker
 from linecut.idioms.styles import PRESETS
 from linecut.media.logs import apply_logs, read_log
 from linecut.media.luts import read_lut
 from linecut.media.probe import probe
 from linecut.project.corrections import decided
-from linecut.project.decisions import Anchor, Correction, Cut, Decisions, Mark, takes_by_file
+from linecut.project.decisions import Cut, Decisions
 from linecut.project.directing import DirectingDecisions, SavedPin, Setup
 from linecut.project.directing_pins import saved_pins
 from linecut.project.line_changes import rewrite_of
+from linecut.project.records import Correction, Mark
 from linecut.project.saved_cuts import saved_edit
+from linecut.project.take_files import takes_by_file
 from linecut.roundtrip import footage_of
 from linecut.roundtrip.sent_cuts import Cuts
 from linecut.scene import FaceName

@@ -3,9 +3,11 @@
 from dataclasses import replace
 from fractions import Fraction
 
+from linecut.anchors import Anchor
 from linecut.footage import Microphone, Source
 from linecut.project.corrections import decided
-from linecut.project.decisions import Anchor, Correction, Decisions, Mark
+from linecut.project.decisions import Decisions
+from linecut.project.records import Correction, Mark
 from scenes import Shoot, media
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from linecut.anchors import Anchor
 from linecut.bins import BinClip
 from linecut.edit import Edit, Format
 from linecut.errors import LinecutError
@@ -13,7 +14,7 @@ from linecut.media.options import TakeOptions
 from linecut.options import AnalysisOptions
 from linecut.project import Project, Sources
 from linecut.project import folder as projects
-from linecut.project.decisions import Anchor, Correction
+from linecut.project.records import Correction
 from linecut.roundtrip import sent_cuts
 from linecut.timelines.xmeml_bins import parse_bin
 from linecut.util.files import write_bytes

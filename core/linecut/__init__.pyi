@@ -20,9 +20,9 @@ from .idioms.registry import idiom as idiom
 from .idioms.styles import Style as Style
 from .idioms.styles import load_style as load_style
 from .idioms.styles import save_style as save_style
+from .job.calls import cut as cut
 from .job.checks import check as check
 from .job.current_cut import current_cut as current_cut
-from .job.dialogue import cut as cut
 from .job.film import Film as Film
 from .labels.custom import label as label
 from .learning.learn import learn_style as learn_style

@@ -3,11 +3,11 @@
 Moments are whole samples on their take's clock. Positions are shares of the upright frame, from its top left.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
-from linecut.footage import Microphone, Source, Take
+from linecut.footage import Media, Microphone, Source, Take
 from linecut.screenplay import Line, quoted
 from linecut.timecode import Span
 
@@ -266,6 +266,11 @@ class Scene:
     provisional: TakesIn | None = None  # set where analysis handed it over before it had finished
 
     @property
+    def title(self) -> str:
+        """Its number and its heading."""
+        return f"{self.number or ''} {self.heading}".strip()
+
+    @property
     def all_lines(self) -> list[Line]:
         """Its lines by number, with the omitted ones."""
         return sorted((*self.lines, *self.omitted), key=lambda line: line.number)
@@ -278,3 +283,9 @@ class Scene:
     def characters(self) -> tuple[str, ...]:
         """Those who speak in this scene, in order of their first lines."""
         return tuple(dict.fromkeys(line.speaker for line in self.lines))
+
+
+def footage_of(scenes: Iterable[Scene]) -> list[Media]:
+    """List the files of the scenes' takes, for `read_timeline(known=)`."""
+    sources = (source for scene in scenes for take in scene.takes for source in take.sources)
+    return list({source.media.path: source.media for source in sources}.values())

@@ -4,10 +4,12 @@ from dataclasses import replace
 
 import pytest
 
+from linecut.anchors import Anchor
 from linecut.cutting.choices import Choices
 from linecut.project.corrections import decided, without_unapplied
-from linecut.project.decisions import Anchor, Correction, Decisions
+from linecut.project.decisions import Decisions
 from linecut.project.line_changes import rewrite_of
+from linecut.project.records import Correction
 from linecut.scene import FaceName, Spot, source_of
 from scenes import Shoot
 from speech import script_lines

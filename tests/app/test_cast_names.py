@@ -4,12 +4,14 @@ from dataclasses import replace
 
 import pytest
 
+from linecut.anchors import Anchor
 from linecut.cast.doubts import cast_doubts
 from linecut.cast.face_finder import Places, faces_of
 from linecut.job.notes import doubts_on_cast
 from linecut.project.corrections import decided
-from linecut.project.decisions import Anchor, Correction, Decisions
+from linecut.project.decisions import Decisions
 from linecut.project.face_names import lost_names, naming, splitting, with_names, without_lost
+from linecut.project.records import Correction
 from linecut.scene import Appearance, Face, FaceName, Person, Spot
 from linecut.screenplay import Line
 from panels import LINES, reading, small_shoot

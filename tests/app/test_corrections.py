@@ -2,9 +2,11 @@ from dataclasses import replace
 
 import pytest
 
+from linecut.anchors import Anchor
 from linecut.cutting.choices import Choices
 from linecut.project.corrections import corrected
-from linecut.project.decisions import Anchor, Correction, Decisions
+from linecut.project.decisions import Decisions
+from linecut.project.records import Correction
 from linecut.timecode import SECOND
 from scenes import Shoot, random_scene
 

@@ -9,11 +9,13 @@ import linecut
 from command_line import linecut as run
 from command_line import linecut_json, refusal
 from days import day
+from linecut.anchors import Anchor
 from linecut.errors import LinecutError
 from linecut.footage import Slate
 from linecut.media.logs import read_log
 from linecut.project.corrections import decided
-from linecut.project.decisions import Anchor, Correction, Decisions, Rewrite
+from linecut.project.decisions import Decisions
+from linecut.project.records import Correction, Rewrite
 from linecut.project.remarks import with_circle, with_comment
 from panels import reading, small_shoot
 from scenes import Shoot

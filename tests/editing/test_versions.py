@@ -39,13 +39,13 @@ def test_undo_and_redo_go_through_the_steps_and_a_new_note_ends_redo(store, edit
     first = editor.first_cut()
     second = editor.note(first, "drop line 3").cut
     store.commit(second, "drop line 3", first)
-    assert store.undo() == (first, "drop line 3") and store.redo_title == "drop line 3"
+    assert store.undo() == (first, "drop line 3") and store.standing().redo_title == "drop line 3"
     with pytest.raises(LinecutError, match="nothing to undo"):
         store.undo()
     assert store.redo()[0] == second == store.current()
     store.undo()
     store.commit(editor.note(first, "drop line 5").cut, "drop line 5")
-    assert (store.undo_title, store.redo_title) == ("drop line 5", "")
+    assert store.standing()[1:] == ("drop line 5", "")
 
 
 def test_a_version_outlasts_its_undo_steps_and_its_name_is_never_reused(store, editor, monkeypatch):

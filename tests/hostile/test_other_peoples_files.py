@@ -19,11 +19,11 @@ from command_line import linecut as run
 from command_line import refusal
 from edits import edit_of, heard, shot
 from linecut import LinecutError
+from linecut.anchors import Anchor
 from linecut.footage import Media
 from linecut.media.probe import probe
 from linecut.project import Project, Sources
 from linecut.project.corrections import decided
-from linecut.project.decisions import Anchor
 from linecut.project.directing import Setup
 from linecut.util.cache import Entry
 from linecut.util.guards.shares import server_of

@@ -8,6 +8,7 @@ import pytest
 import linecut
 from handling import press
 from linecut.analysis.scene_cache import packed
+from linecut.anchors import Anchor
 from linecut.editing import Editor, differing_lines
 from linecut.editing import operations as op
 from linecut.idioms.styles import load_style
@@ -16,8 +17,8 @@ from linecut.job.assistant import Assistant
 from linecut.job.current_cut import CurrentCut
 from linecut.job.saved_cuts import saved_edit
 from linecut.project import Project, Sources
-from linecut.project.decisions import Anchor, Correction
 from linecut.project.provisional import mark_on
+from linecut.project.records import Correction
 from linecut.scene import TakesIn
 from linecut.timelines.layout import event_at, visible
 from linecut_app.panel import status

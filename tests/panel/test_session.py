@@ -6,6 +6,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from linecut.anchors import Anchor
 from linecut.editing import differing_lines
 from linecut.editing import operations as op
 from linecut.errors import LinecutError
@@ -13,7 +14,7 @@ from linecut.footage import Slate
 from linecut.idioms.styles import load_style
 from linecut.project import line_changes
 from linecut.project.corrections import decided
-from linecut.project.decisions import Anchor, Correction
+from linecut.project.records import Correction
 from linecut.scene import Word
 from linecut_app.panel.models.corrections import CorrectionsModel
 from linecut_app.panel.models.gestures import Gestures

@@ -272,7 +272,8 @@ def test_takes_appear_as_they_finish_and_a_killed_worker_loses_none(demo, projec
 # The real command, which corrects a reading as soon as there is one, says so, and waits to be killed.
 _EDITOR = """
     import sys
-    from linecut.project.decisions import Anchor, Correction
+    from linecut.anchors import Anchor
+    from linecut.project.records import Correction
     from linecut_app.panel.models.corrections import CorrectionsModel
     from linecut_app.panel.models.panel_model import PanelModel
     from linecut_app.panel.models.observable import Change

@@ -9,8 +9,9 @@ from qtpy.QtCore import QRect, Qt
 from qtpy.QtWidgets import QApplication, QFileDialog
 
 from handling import CTRL, LEFT, SHIFT, answer, click, drag, drag_in, drop_files, press
+from linecut.anchors import Anchor
 from linecut.project import Sources
-from linecut.project.decisions import Anchor, Correction
+from linecut.project.records import Correction
 from linecut_app.panel.dialogs import TextDialog
 from linecut_app.panel.layouts import COMPACT_WIDTH, snapped
 from linecut_app.panel.models.corrections import CorrectionsModel

@@ -21,7 +21,6 @@ from qtpy.QtWidgets import (
     QWidget,
 )
 
-from linecut.analysis.scenes import scene_title
 from linecut.errors import LinecutError
 from linecut.project import Project
 from linecut.timelines.reading import READERS
@@ -303,12 +302,12 @@ class Window(QMainWindow):
         self.note.setVisible(bool(state))
         with silently(self.scenes):
             self.scenes.clear()
-            self.scenes.addItems([scene_title(scene) for scene in self.panel_model.analysis.scenes])
-            self.scenes.setCurrentText(scene_title(state.scene) if state else "")
+            self.scenes.addItems([scene.title for scene in self.panel_model.analysis.scenes])
+            self.scenes.setCurrentText(state.scene.title if state else "")
         self.scenes.view().setMinimumWidth(self.scenes.view().sizeHintForColumn(0) + 20)
         if self.directing:
             return
-        self.setWindowTitle(f"{scene_title(state.scene)} – linecut" if state and state.scene.heading else "linecut")
+        self.setWindowTitle(f"{state.scene.title} – linecut" if state and state.scene.heading else "linecut")
         if state and opening:
             self.centralWidget().layout().activate()
             self.layouts.place_panes()

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from linecut.footage import Take
 from linecut.models import Model
 from linecut.options import AnalysisOptions
-from linecut.project.decisions import Rewrite
+from linecut.project.records import Rewrite
 from linecut.scene import FaceName, Scene
 from linecut.screenplay import Script
 from linecut.util.cache import Cache

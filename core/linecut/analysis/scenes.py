@@ -17,9 +17,10 @@ from linecut.models import SENTENCE_ENCODER, lacking
 from linecut.options import AnalysisOptions
 from linecut.project import Project, Sources, as_project
 from linecut.project.corrections import decided
-from linecut.project.decisions import Decisions, fingerprints
+from linecut.project.decisions import Decisions
 from linecut.project.line_changes import rewritten, with_line_numbers, wordings
 from linecut.project.migrations import placed_by_people
+from linecut.project.take_files import fingerprints
 from linecut.scene import Scene
 from linecut.screenplay import Line, Script
 from linecut.util.cache import Cache, Entry, code_stamp
@@ -144,18 +145,14 @@ def analyze(
     )
 
 
-def scene_title(scene: Scene) -> str:
-    return f"{scene.number or ''} {scene.heading}".strip()
-
-
 def scene_titled(scenes: Sequence[Scene], title: str | None) -> Scene:
     """Find the scene with that title or, failing that, the one with the most footage."""
-    return max(scenes, key=lambda scene: (scene_title(scene) == title, len(scene.readings)))
+    return max(scenes, key=lambda scene: (scene.title == title, len(scene.readings)))
 
 
 def only_scene(scenes: Sequence[Scene]) -> Scene:
     if len(scenes) > 1:
-        names = "; ".join(map(scene_title, scenes))
+        names = "; ".join(scene.title for scene in scenes)
         raise LinecutError(f"The takes cover {len(scenes)} scenes, so name one with --scene: {names}.")
     return scenes[0]
 

@@ -1,10 +1,12 @@
 """Ties a timeline to a scene's lines and readings: a stored cut after new analysis, or one from a host."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from difflib import SequenceMatcher
+from functools import cache
 
+from linecut.anchors import Anchor, Finder
 from linecut.checking.stretches import seen_stretches
 from linecut.checking.words import Hearing, hearings_in
 from linecut.edit import Edit, PlacedLine
@@ -14,9 +16,9 @@ from linecut.editing.names import bare_words
 from linecut.errors import LinecutError
 from linecut.idioms.styles import Style
 from linecut.notes import Kind, Note, without
-from linecut.scene import Reading, Scene, Word, source_of
+from linecut.scene import Reading, Scene, Word, footage_of
 from linecut.screenplay import Line
-from linecut.timecode import SECOND, Span
+from linecut.timecode import Span
 from linecut.timelines.layout import E
 from linecut.timelines.relinker import relinked
 
@@ -25,7 +27,7 @@ LEAST_HEARD = 0.3  # seconds; less of a line is only what a neighbour's clip ran
 
 def with_media_of(scene: Scene, edit: Edit) -> Edit:
     """Point a timeline's events at the scene's files, where they have the same content."""
-    files = {source.media.fingerprint: source.media for take in scene.takes for source in take.sources}
+    files = {media.fingerprint: media for media in footage_of([scene])}
 
     def pointed(events: Iterable[E]) -> tuple[E, ...]:
         pairs = ((each, files.get(each.media.fingerprint, each.media)) for each in events)
@@ -36,14 +38,12 @@ def with_media_of(scene: Scene, edit: Edit) -> Edit:
 
 def carried(scene: Scene, cut: Cut, *, reword: bool = True) -> Cut:
     """Restate a cut in the scene's files, lines and readings. A line is known by its id, or else by its reading."""
-    by_file = defaultdict(list)
-    for reading in scene.readings:
-        by_file[_file_of(reading)].append(reading)
+    same_reading = _matcher(scene)
     known, taken = {line.id: line for line in scene.all_lines}, {placed.line.id for placed in cut.edit.lines}
     spare = max((line.number for line in known.values()), default=0)
     lines, ids, notes = list[PlacedLine](), dict[str, str](), list[str]()
     for placed in cut.edit.lines:
-        seen, heard = (each and _same_reading(each, by_file[_file_of(each)]) for each in (placed.seen, placed.heard))
+        seen, heard = (each and same_reading(each) for each in (placed.seen, placed.heard))
         line = known.get(placed.line.id)
         if not line and heard and heard.line >= 0 and scene.lines[heard.line].id not in taken:
             taken.add((line := scene.lines[heard.line]).id)
@@ -72,27 +72,15 @@ def carried(scene: Scene, cut: Cut, *, reword: bool = True) -> Cut:
     return replace(cut, edit=edit, dropped=tuple(absent), locked=locked, paced=paced)
 
 
-def _file_of(reading: Reading) -> tuple[str, str | None]:
-    source = source_of(reading)
-    return source.media.fingerprint, source.punch_in.character if source.punch_in else None
+def _matcher(scene: Scene) -> Callable[[Reading], Reading]:
+    """Make a function that finds the reading that lies where an old one did. Failing that, it stands, of no line."""
+    by_id, finder = {each.id: each for each in scene.readings}, cache(lambda: Finder(scene.readings))
 
+    def same_reading(old: Reading) -> Reading:
+        at, known = Anchor.of(old), by_id.get(old.id)
+        return known if known and Anchor.of(known) == at else finder().at(at) or replace(old, line=-1)
 
-def _same_reading(old: Reading, readings: Sequence[Reading]) -> Reading:
-    """Find the reading that lies where an old one did in its file. Failing that, the old one stands, of no line."""
-
-    def seconds(reading: Reading) -> tuple[float, float]:
-        start = float(source_of(reading).offset) + reading.start / SECOND
-        return start, start + reading.span.seconds
-
-    start, end = seconds(old)
-
-    def common(reading: Reading) -> float:
-        first, last = seconds(reading)
-        return (min(end, last) - max(start, first)) / max(min(end - start, last - first), 1e-3)
-
-    exact = next((each for each in readings if each.id == old.id and each.span == old.span), None)
-    best = exact or max(readings, key=common, default=None)
-    return best if best and common(best) > 0.5 else replace(old, line=-1)
+    return same_reading
 
 
 def _reworded(placed: PlacedLine, line: Line) -> PlacedLine:
@@ -110,7 +98,7 @@ def _reworded(placed: PlacedLine, line: Line) -> PlacedLine:
 def adopted(coverage: Coverage, timeline: Edit, style: Style, sent: Cut | None) -> Cut:
     """Find the scene's lines in a host's timeline, in the order in which they play there."""
     scene = coverage.scene
-    edit = relinked(timeline, list({s.media.path: s.media for take in scene.takes for s in take.sources}.values()))
+    edit = relinked(timeline, footage_of([scene]))
     by_line: dict[str, list[Hearing]] = defaultdict(list)
     for stretch in coverage.heard(edit.sound):
         for hearing in hearings_in(stretch):

@@ -5,11 +5,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
+from linecut.anchors import Anchor
 from linecut.errors import LinecutError
 from linecut.job.dialogue import Job
 from linecut.job.lookup import find_character, find_faces, find_line, find_reading
-from linecut.project.decisions import Anchor, Correction, Decisions
+from linecut.project.decisions import Decisions
 from linecut.project.face_names import naming, splitting, with_names
+from linecut.project.records import Correction
 from linecut.scene import SIZE_NAMES, Scene, source_of
 
 _SIZES = {name: size for size, name in SIZE_NAMES.items()}

@@ -6,14 +6,14 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from linecut.analysis.scenes import scene_title
 from linecut.edit import Edit, Format
 from linecut.editing import Cut, Editor, Operation
 from linecut.editing.notes.parser import history_step
 from linecut.editing.operations import Recut
 from linecut.errors import LinecutError
 from linecut.idioms.styles import StyleLike, as_style
-from linecut.job.dialogue import Job, StrPath, job_for
+from linecut.job.calls import StrPath, job_for
+from linecut.job.dialogue import Job
 from linecut.job.outputs import Outputs
 from linecut.job.own_cuts import unmet_choices
 from linecut.options import AnalysisOptions
@@ -128,7 +128,7 @@ class CurrentCut:
         paths = (job.script and job.script.absolute(), tuple(path.absolute() for path in job.media))
         known = next((each for each in job.project.recent_jobs() if (each.script, each.media) == paths), None)
         sources = known or Sources(*paths, job.options, format=job.format, sized=job.sized)
-        job.project.add_recent_job(replace(sources, options=job.options, scene=scene_title(self.scene)))
+        job.project.add_recent_job(replace(sources, options=job.options, scene=self.scene.title))
 
     def _through_history(self, steps: Sequence[str | None], save: str | None, remark: str) -> list[str]:
         """Undo and redo, and then save. If any of that is refused, the steps are taken back."""

@@ -1,11 +1,9 @@
 """The job on a script and its takes. Slow modules are imported where they are used, to keep `linecut --help` quick."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import nullcontext
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import reduce
-from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Self, TypeVar
 
@@ -13,46 +11,22 @@ from linecut.bins import BIN_SUFFIXES
 from linecut.cutting.choices import Choices
 from linecut.edit import Edit, Format
 from linecut.errors import LinecutError
+from linecut.job.cut_options import CutOptions
 from linecut.job.feedback import SILENT, Feedback
 from linecut.job.notes import doubts_on_cast, missing_lines
 from linecut.job.outputs import Outputs, send_cut
 from linecut.options import AnalysisOptions
-from linecut.scene import Scene
+from linecut.scene import Scene, footage_of
 from linecut.util.own_files import adopt
-from linecut.util.progress import Progress
 
 if TYPE_CHECKING:
-    from linecut.cutting.cutter import Cutter
     from linecut.idioms.styles import Style
     from linecut.project import Project, Sources
     from linecut.project.decisions import Decisions
 
 T = TypeVar("T")
-StrPath = str | PathLike[str]
 Choose = Callable[[Choices, Scene, Sequence[Scene]], Choices]
 """Gives a scene's choices for one run, from those saved for it, the scene, and all the scenes."""
-
-
-@dataclass(frozen=True)
-class CutOptions:
-    """What shapes a cut, besides its style and its choices."""
-
-    changed: Path | None = None  # the editor's timeline, whose changes are kept
-    lines: range | None = None  # the lines of that timeline to cut again, counted from 0
-    rate: Fraction | None = None
-    size: tuple[int, int] | None = None
-    drop_frame: bool | None = None
-    alternates: int = 0
-    variation: int = 1
-
-    def check(self) -> None:
-        """Refuse options that contradict each other."""
-        if self.lines and not self.changed:
-            raise LinecutError("--lines needs --from, to name the timeline that the other lines are kept from.")
-        if self.changed and (self.variation > 1 or self.drop_frame is not None):
-            raise LinecutError(
-                "--from keeps that timeline's cut and timecode, so leave out --variation and --drop-frame."
-            )
 
 
 @dataclass(frozen=True)
@@ -149,7 +123,6 @@ class Job:
     ) -> Edit:
         """Read the editor's cut of these scenes, also if its files have been renamed since."""
         from linecut.media.identity import past_locations
-        from linecut.roundtrip import footage_of
         from linecut.timelines.reading import read_timeline
 
         locations = past_locations(self.project.cache)
@@ -207,6 +180,7 @@ class Job:
         `timeline` is the editor's, where it comes from a host and not from the file `options.changed`.
         """
         from linecut.idioms.styles import as_style
+        from linecut.job.scene_cuts import cut_scene
         from linecut.job.tone_files import with_tone_files
         from linecut.timelines.join import join_edits
 
@@ -220,30 +194,12 @@ class Job:
             style = style or as_style("default", self.project)
             return recut(scenes, timeline, style, choices, lines, project=self.project, alternates=alternates)
         form = self.format_for(scenes, rate=options.rate, size=options.size, drop_frame=options.drop_frame)
-        edits = [self._cut_scene(scene, form, style, own, options) for scene, own in zip(scenes, choices, strict=True)]
+        edits = [
+            cut_scene(self.project, scene, form, style, own, options, self.feedback.note)
+            for scene, own in zip(scenes, choices, strict=True)
+        ]
         edit = edits[0] if len(edits) == 1 else join_edits(self.script.stem if self.script else "Cut", edits)
         return with_tone_files(edit, self.project.folder)
-
-    def _cut_scene(
-        self, scene: Scene, form: Format, style: "Style | None", choices: Choices, options: CutOptions
-    ) -> Edit:
-        from linecut.cutting.cutter import Cutter
-        from linecut.editing.editor import Editor
-        from linecut.idioms.styles import as_style
-        from linecut.job.own_cuts import fitted_edit, has_changes, own_cut, unmet_choices
-        from linecut.project.versions import scene_name
-
-        editor = Editor(scene, form, choices)
-        own = None if style else own_cut(self.project, editor)
-        name, note = scene_name(scene), self.feedback.note
-        if has_changes(self.project, scene) or (own and own.touched):
-            if own and options.variation == 1 and choices == self.project.decisions().choices(scene):
-                note(f"This is your current cut of {name}; name a style for a new one.", *unmet_choices(own, editor))
-                edit = fitted_edit(own, editor, form, options.alternates)
-                return replace(edit, name=f"{name if scene.heading else edit.name} {own.title}".strip())
-            note(f"This is a new cut of {name}. `linecut note` gives the one with your notes and changes.")
-        cutter, style = Cutter(scene, form), style or (own.style if own else as_style("default", self.project))
-        return cutter.cut(style, _variation(cutter, style, choices, options.variation), alternates=options.alternates)
 
     def inputs(self, scenes: Sequence[Scene] = ()) -> Iterator[Path]:
         """Yield the files that no output may replace: those that were named, and those of the scenes' takes."""
@@ -276,68 +232,3 @@ def _indices(scenes: Sequence[Scene], wanted: range) -> list[int]:
     if not (indices := [index for index, line in enumerate(lines) if (line.number or index + 1) - 1 in wanted]):
         raise LinecutError("The lines to cut again are omitted: restore them in the panel, or name others.")
     return indices
-
-
-def _variation(cutter: "Cutter", style: "Style", choices: Choices, number: int) -> Choices:
-    if number == 1:
-        return choices
-    offered = cutter.variations(style, choices, count=number)
-    if len(offered) < number:
-        raise LinecutError(f"{cutter.scene.heading} has only {len(offered)} cuts that really differ.")
-    return offered[number - 1].choices
-
-
-def cut(
-    script: StrPath | None,
-    media: StrPath | Iterable[StrPath],
-    style: "Style | StrPath | None" = None,
-    *,
-    project: "Project | StrPath | None" = None,
-    scene: str | int | Iterable[str | int] | None = None,
-    options: AnalysisOptions | None = None,
-    alternates: int = 0,
-    progress: Progress = lambda done, total: None,
-) -> Edit:
-    """Analyse the takes and cut them, as `linecut cut` does, with the project's saved pins, bans and corrections.
-
-    `script` is a screenplay, or None to guess the lines. `media` is files, folders, or a timeline or bin from a host.
-    `style` is a style's name, its file or a Style. Without one, each scene has its own or else "default", and a scene
-    that you have changed is given as it stands. `scene` is a scene's number or part of its heading, or several; by
-    default, every scene that has footage is cut. `alternates` lays that many other readings above each line, disabled.
-    `progress(done, total)` is called during analysis, and may raise to cancel it.
-
-    The Edit's `notes` hold all that the command would print as notes.
-    """
-    from linecut.idioms.styles import as_style
-    from linecut.project import as_project
-    from linecut.timelines.chapters import by_file
-
-    project = as_project(project)
-    style = as_style(style, project) if style else None
-    notes: list[str] = []
-    job = job_for(script, media, project, scene, options, progress, notes)
-    edit = job.cut(job.scenes(), style, CutOptions(alternates=alternates))
-    return replace(by_file(edit), notes=tuple(dict.fromkeys((*notes, *edit.notes))))
-
-
-def job_for(
-    script: StrPath | None,
-    media: StrPath | Iterable[StrPath],
-    project: "Project | StrPath | None",
-    scene: str | int | Iterable[str | int] | None,
-    options: AnalysisOptions | None,
-    progress: Progress,
-    notes: list[str],
-) -> Job:
-    """Make the job for the arguments of `cut`. Its notes are added to `notes`."""
-    from linecut.analysis.scenes import paths_of
-    from linecut.project import as_project
-
-    options = options or AnalysisOptions()
-    if scene is not None:
-        options = options.with_scenes([scene] if isinstance(scene, str | int) else scene)
-    if options.scene and script is None:
-        raise LinecutError("A scene can be named only with a script.")
-    feedback = Feedback(lambda *sentences: notes.extend(sentences), lambda title: nullcontext(progress))
-    job = Job(None if script is None else Path(script), paths_of(media), as_project(project), options)
-    return replace(job, feedback=feedback).with_bins()

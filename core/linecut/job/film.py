@@ -9,7 +9,7 @@ from linecut.assistant.film import FilmScene
 from linecut.assistant.stringouts import StringoutOptions
 from linecut.edit import Edit
 from linecut.job.assistant import Assistant
-from linecut.job.dialogue import StrPath, job_for
+from linecut.job.calls import StrPath, job_for
 from linecut.options import AnalysisOptions
 from linecut.project import Project
 from linecut.util.progress import Progress

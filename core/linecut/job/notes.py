@@ -15,12 +15,11 @@ def missing_lines(scenes: Sequence[Scene]) -> Iterator[str]:
 
 def doubts_on_cast(scenes: Sequence[Scene]) -> list[str]:
     """Say what is in doubt about who is on screen in each scene, and once how to settle it."""
-    from linecut.analysis.scenes import scene_title
     from linecut.cast.doubts import cast_doubts
 
     doubted = [(scene, doubts) for scene in scenes if (doubts := cast_doubts(scene))]
     told = [
-        f"{scene_title(scene)}: {sentence}" if len(scenes) > 1 else sentence
+        f"{scene.title}: {sentence}" if len(scenes) > 1 else sentence
         for scene, doubts in doubted
         for sentence in doubts.sentences()
     ]

@@ -3,14 +3,16 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from linecut.anchors import Anchor, Finder, sample_at
 from linecut.cast.given_names import with_people_named
 from linecut.framing.punch_ins import with_punch_ins
 from linecut.labels.custom import with_custom_labels
 from linecut.labels.sizes import fit_size_steps, shot_size
-from linecut.project.decisions import Anchor, Correction, Decisions, Finder, sample_at
+from linecut.project.decisions import Decisions
 from linecut.project.dormant import REMEDY, Dormant, dormant_notes, find_dormant, without_dormant
 from linecut.project.face_names import doubt_notes, lost_names, lost_notes, without_lost
 from linecut.project.line_changes import change_notes, omitted, with_rewrites, without_lines
+from linecut.project.records import Correction
 from linecut.project.remarks import circled, commented
 from linecut.scene import Face, Reading, Scene, View
 from linecut.screenplay import Line

@@ -1,197 +1,21 @@
 """What the editor has decided, in a form that outlives new analysis, moved media and a revised script."""
 
-from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from fractions import Fraction
 from typing import Any, Self
 
+from linecut.anchors import Anchor, Finder
 from linecut.cutting.choices import Choices
-from linecut.errors import LinecutError
 from linecut.footage import Source, Take
-from linecut.project.revisions import Draft, DraftFile, Revision, draft_lines, is_revised, revision_of
-from linecut.scene import SIZE_NAMES, FaceName, Reading, Scene, source_of
+from linecut.project.carrying import IntoRecordings, IntoRevision
+from linecut.project.records import Circle, Comment, Correction, Mark, Pace, Rewrite, marked
+from linecut.project.revisions import Draft, DraftFile, Revision, draft_lines, revision_of
+from linecut.project.take_files import fingerprints, is_track_of, own_files, takes_by_file
+from linecut.scene import FaceName, Scene, source_of
 from linecut.screenplay import Line
-from linecut.script.ids import line_key
 from linecut.timecode import Span
 
 VERSION = 4
-_OUTSIDE = 600  # seconds
-
-
-def sample_at(source: Source, seconds: float) -> int:
-    """Convert stored seconds in a file to a sample of its take. A damaged project could put them days outside it."""
-    return source.take_sample(Fraction(min(max(seconds, -_OUTSIDE), float(source.media.duration) + _OUTSIDE)))
-
-
-def _punched_on(source: Source) -> str | None:
-    return source.punch_in.character if source.punch_in else None
-
-
-def takes_by_file(takes: Iterable[Take]) -> dict[str, str]:
-    """Give the id of the take that each file is in, by fingerprint."""
-    return {
-        source.media.fingerprint: take.id for take in takes for source in take.cameras or [take.microphones[0].source]
-    }
-
-
-def is_track_of(id: str, fingerprint: str) -> bool:
-    """Tell whether a key of `Decisions.track_names` is of that file."""
-    return id.rpartition("-")[0] == fingerprint[:8]
-
-
-def fingerprints(takes: Iterable[Take]) -> set[str]:
-    """Give the fingerprints of the takes' files, sound too, so that decisions hold when a camera joins a wild track."""
-    return {source.media.fingerprint for take in takes for source in take.sources}
-
-
-def _own_files(takes: Sequence[Take]) -> dict[str, str]:
-    """Do as `takes_by_file`, but tell takes that share a camera file apart by their sound files."""
-    users = Counter(file for take in takes for file in takes_by_file([take]))
-    files = {file: take for file, take in takes_by_file(takes).items() if users[file] == 1}
-    return {take.microphones[0].source.media.fingerprint: take.id for take in takes if take.microphones} | files
-
-
-@dataclass(frozen=True)
-class Anchor:
-    """Where a reading is in the footage: seconds in a file that is known by its content."""
-
-    fingerprint: str
-    start: float
-    end: float
-    punch_in: str | None = None  # on which character
-
-    @classmethod
-    def of(cls, reading: Reading) -> Self:
-        return cls.within(source_of(reading), reading.span)
-
-    @classmethod
-    def within(cls, source: Source, span: Span) -> Self:
-        start, end = (round(float(source.file_seconds(edge)), 3) for edge in span)
-        return cls(source.media.fingerprint, start, end, _punched_on(source))
-
-    def source(self, reading: Reading) -> Source:
-        """Give the file of that reading's take in which the seconds count."""
-        sources = source_of(reading), *reading.take.sources
-        return next(each for each in sources if each.media.fingerprint == self.fingerprint)
-
-    def span(self, source: Source) -> Span:
-        return Span(sample_at(source, self.start), sample_at(source, self.end))
-
-    def find(self, readings: Iterable[Reading]) -> Reading | None:
-        """Find the reading that lies mostly at this anchor, if any."""
-        return Finder(readings).at(self)
-
-
-class Finder:
-    """Looks up many anchors among the same readings."""
-
-    def __init__(self, readings: Iterable[Reading]) -> None:
-        by_source: dict[int, list[Reading]] = defaultdict(list)
-        for reading in readings:
-            by_source[id(source_of(reading))].append(reading)
-        self._files: dict[str, list[list[Reading]]] = defaultdict(list)
-        for own in by_source.values():
-            recorders = (each.media for each in own[0].take.sources if not each.media.picture)
-            for file in {media.fingerprint for media in (source_of(own[0]).media, *recorders)}:
-                self._files[file].append(own)
-
-    def at(self, anchor: Anchor) -> Reading | None:
-        best, most = None, 0.5
-        for own in self._files.get(anchor.fingerprint, ()):
-            if _punched_on(source_of(own[0])) != anchor.punch_in:
-                continue
-            start, end = anchor.span(anchor.source(own[0]))
-            for each in [each for each in own if each.start < end and start < each.end]:
-                common = min(end, each.end) - max(start, each.start)
-                if (share := common / max(min(end - start, each.end - each.start), 1)) > most:
-                    best, most = each, share
-        return best
-
-
-@dataclass(frozen=True)
-class Mark:
-    """A pin or a ban. It holds while the reading is of that line, or of a revision of it."""
-
-    at: Anchor
-    line: str  # its `line_key`
-
-    @classmethod
-    def of(cls, scene: Scene, reading: Reading) -> Self:
-        return cls(Anchor.of(reading), line_key(scene.lines[reading.line]))
-
-    def find(self, scene: Scene, finder: Finder | None = None) -> Reading | None:
-        reading = (finder or Finder(scene.readings)).at(self.at)
-        if not reading or (key := line_key(scene.lines[reading.line])) == self.line:
-            return reading
-        return reading if is_revised(self.line, key) and self.line not in map(line_key, scene.all_lines) else None
-
-
-def marked(scene: Scene, marks: Iterable[Mark], finder: Finder | None = None) -> list[Reading]:
-    """Find the marks' readings, where the scene has them."""
-    marks = tuple(marks)
-    finder = finder or Finder(scene.readings if marks else ())
-    return [reading for mark in marks if (reading := mark.find(scene, finder))]
-
-
-@dataclass(frozen=True)
-class Correction:
-    """The editor's correction to a reading. None leaves that label to analysis."""
-
-    at: Anchor
-    line: str | None = None  # the id of the line that it really is
-    start: float | None = None  # seconds in the anchor's file
-    end: float | None = None
-    complete: bool | None = None
-    dropped: bool | None = None  # it is no reading at all
-    size: int | None = None
-    visible: tuple[str, ...] | None = None
-    labels: Mapping[str, float] = field(default_factory=dict)
-    draft: str | None = None  # as for a FaceName, where it names characters
-
-    def __post_init__(self) -> None:
-        if self.size is not None and self.size not in SIZE_NAMES:
-            raise LinecutError(f"{self.size} is not a shot size.")
-
-
-@dataclass(frozen=True)
-class Circle:
-    """The editor's verdict on a take, by one of its files. False takes off the circle that a log gave it."""
-
-    fingerprint: str
-    circled: bool
-
-
-@dataclass(frozen=True)
-class Comment:
-    """What the editor has written about a reading, whichever line that is of."""
-
-    at: Anchor
-    text: str
-
-
-@dataclass(frozen=True)
-class Pace:
-    """Seconds set for the cut into a line. `footage` tells this scene from another with the same line."""
-
-    footage: str
-    line: str  # its id
-    pause: float | None = None
-    split: float | None = None
-
-
-@dataclass(frozen=True)
-class Rewrite:
-    """The editor's change to a line of the script, whose file is never changed. None leaves that part as it is."""
-
-    footage: tuple[str, ...]  # fingerprints; it holds where any of them is among the takes
-    line: str  # its id, which a change of words keeps
-    speaker: str | None = None
-    text: str | None = None
-    omitted: bool | None = None
-    after: str | None = None  # the id of the line that it now follows; empty for the top of the scene
-    said: Anchor | None = None  # the ad-lib that this new line was made from
-    before: str | None = None  # for a new line at the top, the id of the line that was first
 
 
 @dataclass(frozen=True)
@@ -248,84 +72,36 @@ class Decisions:
         return self._in_recordings(takes)._carried(revision_of(self.drafts, scenes, files), files)
 
     def _in_recordings(self, takes: Sequence[Take]) -> Self:
-        """Restate what was decided in a later chapter of a recording, while that was a take of its own."""
-        sources = (source.media for take in takes for source in take.sources if source.media.chapters)
-        wholes = {file.fingerprint: (media.fingerprint, float(at)) for media in sources for at, file in media.files[1:]}
-        if not wholes:
+        if not (into := IntoRecordings(takes)).wholes:
             return self
 
-        def later(seconds: Any, file: str) -> Any:
-            return seconds + wholes[file][1] if seconds is not None and file in wholes else seconds
-
-        def whole(file: str) -> str:
-            return wholes[file][0] if file in wholes else file
-
-        def anchor(at: Anchor) -> Anchor:
-            return Anchor(whole(file := at.fingerprint), later(at.start, file), later(at.end, file), at.punch_in)
-
-        def anchored(own: Iterable[Any]) -> tuple[Any, ...]:
-            return tuple(replace(each, at=anchor(each.at)) for each in own)
-
-        def correction(each: Correction) -> Correction:
-            file = each.at.fingerprint
-            return replace(each, at=anchor(each.at), start=later(each.start, file), end=later(each.end, file))
-
-        def name(each: FaceName) -> FaceName:
-            file = each.at.fingerprint
-            return replace(each, at=replace(each.at, fingerprint=whole(file), time=later(each.at.time, file)))
-
         def cut(each: Cut) -> Cut:
-            return replace(each, shown=anchored(each.shown), chosen=each.chosen and each.chosen._in_recordings(takes))
+            chosen = each.chosen and each.chosen._in_recordings(takes)
+            return replace(each, shown=into.anchored(each.shown), chosen=chosen)
 
         return replace(
             self,
-            pins=anchored(self.pins),
-            bans=anchored(self.bans),
-            holds=anchored(self.holds),
-            comments=anchored(self.comments),
-            corrections=tuple(map(correction, self.corrections)),
-            names=tuple(map(name, self.names)),
-            rewrites=tuple(replace(each, said=each.said and anchor(each.said)) for each in self.rewrites),
+            pins=into.anchored(self.pins),
+            bans=into.anchored(self.bans),
+            holds=into.anchored(self.holds),
+            comments=into.anchored(self.comments),
+            corrections=tuple(map(into.correction, self.corrections)),
+            names=tuple(map(into.name, self.names)),
+            rewrites=tuple(map(into.rewrite, self.rewrites)),
             cuts=tuple(map(cut, self.cuts)),
         )
 
     def _carried(self, revision: Revision, files: Collection[str]) -> Self:
         if not (revision.ids or revision.recasts):
             return self
-        speakers = {line.id: line.speaker for draft in revision.drafts for line in draft.lines}
-
-        def line(id: Any) -> Any:
-            return revision.ids.get(id, id)
-
-        def who(character: Any, used_in: str | None) -> Any:
-            return character and revision.character(character, used_in)
-
-        def anchor(at: Anchor, used_in: str | None) -> Anchor:
-            return replace(at, punch_in=who(at.punch_in, used_in))
-
-        def mark(each: Mark) -> Mark:
-            key = revision.drafted_key(each.line) if revision.recasts else each.line
-            return Mark(anchor(each.at, key), revision.keys.get(key, key))
+        into = IntoRevision(revision)
 
         def marks(old: tuple[Mark, ...]) -> tuple[Mark, ...]:
-            return tuple(mark(each) if each.at.fingerprint in files else each for each in old)
-
-        def correction(each: Correction) -> Correction:
-            visible = each.visible and tuple(who(name, each.draft) for name in each.visible)
-            return replace(each, at=anchor(each.at, each.draft), line=line(each.line), visible=visible)
-
-        def rewrite(each: Rewrite) -> Rewrite:
-            recast = {old: new for old, new in revision.recasts.get(each.line, {}).items() if new}
-            renamed = revision.script_characters | recast
-            each = replace(each, speaker=each.speaker and renamed.get(each.speaker, each.speaker))
-            # Where the writer has changed the words as well, nothing says whose should stand.
-            if each.text and not each.said and speakers.get(each.line) not in renamed:
-                return each
-            return replace(each, line=line(each.line), after=line(each.after), before=line(each.before))
+            return tuple(into.mark(each) if each.at.fingerprint in files else each for each in old)
 
         def cut(each: Cut) -> Cut:
             chosen = each.chosen and each.chosen._carried(revision, files)
-            return replace(each, lines=tuple(map(line, each.lines)), shown=marks(each.shown), chosen=chosen)
+            return replace(each, lines=tuple(map(into.line, each.lines)), shown=marks(each.shown), chosen=chosen)
 
         def ours(footage: Iterable[str]) -> bool:
             return any(file in files for file in footage)
@@ -335,13 +111,14 @@ class Decisions:
             pins=marks(self.pins),
             bans=marks(self.bans),
             holds=marks(self.holds),
-            paces=tuple(replace(each, line=line(each.line)) if each.footage in files else each for each in self.paces),
-            corrections=tuple(correction(each) if each.at.fingerprint in files else each for each in self.corrections),
-            names=tuple(
-                replace(each, character=who(each.character, each.draft)) if each.at.fingerprint in files else each
-                for each in self.names
+            paces=tuple(
+                replace(each, line=into.line(each.line)) if each.footage in files else each for each in self.paces
             ),
-            rewrites=tuple(rewrite(each) if ours(each.footage) else each for each in self.rewrites),
+            corrections=tuple(
+                into.correction(each) if each.at.fingerprint in files else each for each in self.corrections
+            ),
+            names=tuple(into.name(each) if each.at.fingerprint in files else each for each in self.names),
+            rewrites=tuple(into.rewrite(each) if ours(each.footage) else each for each in self.rewrites),
             cuts=tuple(cut(each) if ours(each.footage) else each for each in self.cuts),
         )
 
@@ -406,7 +183,7 @@ class Decisions:
         return Choices(
             pinned,
             frozenset(reading.id for reading in marked(scene, self.bans, finder)),
-            frozenset(take for file, take in _own_files(scene.takes).items() if file in self.excluded),
+            frozenset(take for file, take in own_files(scene.takes).items() if file in self.excluded),
             {pace.line: pace.pause for pace in paces if pace.pause is not None},
             {pace.line: pace.split for pace in paces if pace.split is not None},
             held=pinned & {reading.id for reading in marked(scene, self.holds, finder)},
@@ -438,7 +215,7 @@ class Decisions:
         for line in sorted({*choices.pauses, *choices.splits}):
             pause, split = choices.pauses.get(line), choices.splits.get(line)
             paces += [Pace(file, line, pause, split) for file in files]
-        own = _own_files(scene.takes)
+        own = own_files(scene.takes)
         excluded = [file for file in self.excluded if file not in own]
         return replace(
             self,

@@ -10,8 +10,11 @@ from functools import cached_property
 from itertools import pairwise
 from typing import Any
 
-from linecut.project.decisions import Anchor, Correction, Decisions, Finder, Mark, fingerprints
+from linecut.anchors import Anchor, Finder
+from linecut.project.decisions import Decisions
+from linecut.project.records import Correction, Mark
 from linecut.project.revisions import AD_LIB, DraftFile, DraftLine, excerpt, is_revised, revision_of
+from linecut.project.take_files import fingerprints
 from linecut.scene import Scene
 from linecut.script.ids import line_key
 

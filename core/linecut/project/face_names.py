@@ -5,7 +5,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from linecut.cast.face_finder import CameraFile, Places, TakeFace
-from linecut.project.decisions import Decisions, fingerprints, is_track_of
+from linecut.project.decisions import Decisions
+from linecut.project.take_files import fingerprints, is_track_of
 from linecut.scene import FaceName, Scene
 
 

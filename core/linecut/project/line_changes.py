@@ -8,10 +8,12 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from itertools import count, pairwise
 
+from linecut.anchors import Anchor
 from linecut.errors import LinecutError
 from linecut.footage import Take
-from linecut.project.decisions import Anchor, Rewrite, takes_by_file
+from linecut.project.records import Rewrite
 from linecut.project.revisions import AD_LIB, excerpt
+from linecut.project.take_files import takes_by_file
 from linecut.scene import Reading, Scene, Surroundings, Word
 from linecut.screenplay import Line
 from linecut.timecode import Span

@@ -14,7 +14,9 @@ from pathlib import Path
 import numpy as np
 
 from linecut.cast.face_finder import NEAR, Places
-from linecut.project.decisions import Decisions, Mark, is_track_of
+from linecut.project.decisions import Decisions
+from linecut.project.records import Mark
+from linecut.project.take_files import is_track_of
 from linecut.scene import FaceName, Scene, Spot
 from linecut.screenplay import Line
 from linecut.script.ids import line_digest, line_key

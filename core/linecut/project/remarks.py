@@ -3,10 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from linecut.anchors import Anchor, Finder
 from linecut.footage import Source, Take
-from linecut.project.decisions import Anchor, Circle, Comment, Decisions, Finder, fingerprints
+from linecut.project.decisions import Decisions
 from linecut.project.dormant import spans
+from linecut.project.records import Circle, Comment
 from linecut.project.revisions import Draft
+from linecut.project.take_files import fingerprints
 from linecut.scene import Reading, Scene, source_of
 from linecut.timecode import Span
 

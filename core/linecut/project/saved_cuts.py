@@ -12,7 +12,8 @@ from linecut.edit import Edit
 from linecut.editing import Editor
 from linecut.errors import LinecutError
 from linecut.idioms.styles import Style, load_style
-from linecut.project.decisions import Cut, Decisions, marked
+from linecut.project.decisions import Cut, Decisions
+from linecut.project.records import marked
 from linecut.scene import Reading, Scene
 
 WORKING = ""

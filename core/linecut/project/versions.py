@@ -5,16 +5,17 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from datetime import datetime
 from itertools import count
+from typing import NamedTuple
 
 from linecut.editing.cut import Cut
 from linecut.editing.editor import Editor
 from linecut.editing.names import listed
 from linecut.errors import LinecutError
 from linecut.project.cut_files import encoded, path_of, read_cut, write_cut
-from linecut.project.decisions import fingerprints
 from linecut.project.folder import Project
 from linecut.project.provisional import caught_up, mark_for, mark_on, with_mark
 from linecut.project.saved_cuts import WORKING, released_cuts
+from linecut.project.take_files import fingerprints
 from linecut.project.version_index import SceneCuts, Step, Version, VersionIndex
 from linecut.scene import Scene
 from linecut.screenplay import Line
@@ -23,6 +24,12 @@ MOST_STEPS = 200  # of undo
 LONGEST_NAME = 200
 _NO_LETTER = re.compile(r"[\W_]+")
 SAME_SCENE = 0.3  # the share of its lines that a revised scene must keep
+
+
+class Standing(NamedTuple):
+    stamp: object  # changes when any linecut changes the current cut or the versions
+    undo_title: str  # of the step that `undo` would take back, or ""
+    redo_title: str
 
 
 class Versions:
@@ -79,20 +86,11 @@ class Versions:
         """Do again the step that was last undone."""
         return self._step("redo", "undo")
 
-    @property
-    def undo_title(self) -> str:
-        """The title of the step that `undo` would take back, or ""."""
-        return next((step.title for step in reversed(self._stored().undo)), "")
-
-    @property
-    def redo_title(self) -> str:
-        """The title of the step that `redo` would do again, or ""."""
-        return next((step.title for step in reversed(self._stored().redo)), "")
-
-    def stamp(self) -> object:
-        """Give a value that changes when any linecut changes the current cut or the versions."""
+    def standing(self) -> Standing:
+        """Read where the cut's history stands."""
         stored = self._stored()
-        return stored.current, stored.versions
+        undo, redo = (steps[-1].title if steps else "" for steps in (stored.undo, stored.redo))
+        return Standing((stored.current, stored.versions), undo, redo)
 
     def list(self) -> tuple[Version, ...]:
         """List the versions, oldest first."""
@@ -184,7 +182,9 @@ class Versions:
 
     def _new(self) -> SceneCuts:
         scene = self.editor.scene
-        return SceneCuts(scene_name(scene), tuple(sorted(_footage(scene))), tuple(sorted(_words(scene.all_lines))))
+        return SceneCuts(
+            scene.title or "the scene", tuple(sorted(_footage(scene))), tuple(sorted(_words(scene.all_lines)))
+        )
 
     def _migrated(self) -> SceneCuts:
         """Start the scene's record, with the cuts that an earlier linecut kept as a style and readings."""
@@ -240,10 +240,6 @@ def version_named(stored: SceneCuts, name: str) -> Version:
         there = listed(each.name for each in stored.versions) or "none"
         raise LinecutError(f"No cut of {stored.title} is saved as '{name}'. The saved cuts: {there}.")
     return next((each for each in found if each.name == wanted), found[0])
-
-
-def scene_name(scene: Scene) -> str:
-    return f"{scene.number or ''} {scene.heading}".strip() or "the scene"
 
 
 def _footage(scene: Scene) -> set[str]:

@@ -1,6 +1,6 @@
 """Cuts again all that an editor has not changed."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -9,7 +9,6 @@ from linecut.cutting.cutter import Cutter
 from linecut.edit import Edit, PlacedLine
 from linecut.editing.operations.phrases import numbered
 from linecut.errors import LinecutError
-from linecut.footage import Media
 from linecut.idioms.styles import Style, StyleLike, as_style, load_style
 from linecut.media.identity import past_locations
 from linecut.notes import Kind, without
@@ -19,18 +18,12 @@ from linecut.roundtrip.layers import LayeredTimeline
 from linecut.roundtrip.merge import Merger
 from linecut.roundtrip.sent_cuts import find_sent_cut
 from linecut.roundtrip.splicer import NoSpliceError, Piece, Splicer
-from linecut.scene import Scene
+from linecut.scene import Scene, footage_of
 from linecut.timelines.join import join_edits
 from linecut.timelines.reading import read_timeline
 from linecut.timelines.relinker import relinked
 
 _UNKNOWN = "This is no cut that the project remembers, so all that differs from a new cut counts as yours."
-
-
-def footage_of(scenes: Iterable[Scene]) -> list[Media]:
-    """List the files of the scenes' takes, for `read_timeline(known=)`."""
-    sources = (source for scene in scenes for take in scene.takes for source in take.sources)
-    return list({source.media.path: source.media for source in sources}.values())
 
 
 def recut(

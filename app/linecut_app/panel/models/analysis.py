@@ -9,7 +9,7 @@ from pathlib import Path
 
 from linecut.analysis.run import Run
 from linecut.analysis.scene_cache import PackedScenes, packed, unpacked
-from linecut.analysis.scenes import migrated_with_scenes, scene_title, scene_titled, undecided_scenes
+from linecut.analysis.scenes import migrated_with_scenes, scene_titled, undecided_scenes
 from linecut.job import Job
 from linecut.project import Project, Sources
 from linecut.project.decisions import Decisions
@@ -220,7 +220,7 @@ class Analysis:
 
     def _show(self, scenes: list[Scene]) -> None:
         scene, format_of = self._chosen(scenes)
-        self.scenes, self._title = scenes, scene_title(scene)
+        self.scenes, self._title = scenes, scene.title
         self._session.show(scene, format_of)
 
     def show_waiting(self) -> None:
@@ -233,7 +233,7 @@ class Analysis:
         def show(state: SceneState) -> None:
             if scenes is self.waiting and not self._is_busy() and self._chosen(scenes)[0] is scene:
                 before = self.scenes, self._title
-                self.scenes, self._title, self.waiting = scenes, scene_title(scene), []
+                self.scenes, self._title, self.waiting = scenes, scene.title, []
                 if not session.show_built(scene, format_of, state):
                     (self.scenes, self._title), self.waiting = before, scenes
                     self.show_waiting()

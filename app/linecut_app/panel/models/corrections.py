@@ -8,9 +8,10 @@ from linecut.cutting.choices import Choices
 from linecut.errors import LinecutError
 from linecut.footage import Take
 from linecut.project import line_changes
-from linecut.project.decisions import Correction, Decisions, Rewrite
+from linecut.project.decisions import Decisions
 from linecut.project.dormant import without_dormant
 from linecut.project.face_names import lost_names, naming, splitting, with_names, without_lost
+from linecut.project.records import Correction, Rewrite
 from linecut.scene import FaceName, Word
 from linecut_app.panel.models.session import Session
 

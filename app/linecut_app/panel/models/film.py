@@ -5,7 +5,6 @@ from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
-from linecut.analysis.scenes import scene_title
 from linecut.assistant.film import FilmScene
 from linecut.job import Job
 from linecut.job.assistant import Assistant
@@ -79,9 +78,7 @@ class FilmModel:
         """Show a scene, if it has takes."""
         each = self.scenes[place]
         if each.scene:
-            self._panel_model.analysis.set_sources(
-                replace(self._panel_model.new_job.sources, scene=scene_title(each.scene))
-            )
+            self._panel_model.analysis.set_sources(replace(self._panel_model.new_job.sources, scene=each.scene.title))
         else:
             self._session.show_notice(f"No take holds a line of {each.name}.")
 
@@ -105,7 +102,7 @@ class FilmModel:
     def name_for(self, product: Product, every_scene: bool) -> str:
         """Suggest the name of a product's file."""
         session, script = self._session, self._panel_model.new_job.sources.script
-        whole = (script.stem if script else "Film") if every_scene else scene_title(session.scene)
+        whole = (script.stem if script else "Film") if every_scene else session.scene.title
         if product is Product.CUT:
             versions = session.working.versions
             kind = versions.name_of(session.start_of()) or versions.next_name

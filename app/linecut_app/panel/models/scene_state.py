@@ -3,13 +3,14 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from linecut.anchors import Finder
 from linecut.cutting.choices import Choices
 from linecut.cutting.cutter import Cutter
 from linecut.edit import Format
 from linecut.errors import LinecutError
 from linecut.project import Project, line_changes
 from linecut.project.corrections import decided_and_dormant
-from linecut.project.decisions import Decisions, Finder
+from linecut.project.decisions import Decisions
 from linecut.project.dormant import Dormant
 from linecut.scene import Scene
 from linecut_app.panel.models.cast import Cast

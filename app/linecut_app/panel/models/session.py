@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable, Sequence
 from dataclasses import replace
 from functools import partial
 
-from linecut.analysis.scenes import scene_title
+from linecut.anchors import Anchor, Finder
 from linecut.checking.findings import Finding
 from linecut.cutting.choices import Choices
 from linecut.cutting.cutter import Cutter, Explanation
@@ -16,7 +16,7 @@ from linecut.editing.cut import chosen_reading
 from linecut.errors import LinecutError
 from linecut.idioms.styles import Style, load_style
 from linecut.project import Project
-from linecut.project.decisions import Anchor, Decisions, Finder
+from linecut.project.decisions import Decisions
 from linecut.project.dormant import Dormant, without_dormant
 from linecut.project.provisional import mark_on, with_mark
 from linecut.scene import Reading, Scene
@@ -266,7 +266,7 @@ class Session(Observable):
             return steps[-1].title
         if not self.cut or (not back and self.history.changed):
             return ""
-        return self.working.step_titles[0 if back else 1]
+        return self.working.standing.undo_title if back else self.working.standing.redo_title
 
     def save(self) -> None:
         """Write whatever is not yet written."""
@@ -278,7 +278,7 @@ class Session(Observable):
     def settle(self) -> None:
         """End the gesture under way, save, and take in what another linecut has decided."""
         if self.cut and self.working.take_in():
-            title = self.working.step_titles[0] or "Change"
+            title = self.working.standing.undo_title or "Change"
             self.history.change(title, self.decisions, with_cut=True)
             self.show_notice(f"The cut was changed outside this window: {title}")
         self.history.save()
@@ -317,7 +317,7 @@ class Session(Observable):
             self.working.flush()
         if state.working:
             state.working.take_in()  # what was changed while it was built
-        if not old or scene_title(old.scene) != scene_title(state.scene):
+        if not old or old.scene.title != state.scene.title:
             old = was = line = first = selected = None
             self.history.forget()  # or undo would change a scene that is out of sight
         elif len(old.scene.takes) != len(state.scene.takes) and selected and self.in_cut(selected):

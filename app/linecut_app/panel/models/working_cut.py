@@ -23,10 +23,9 @@ class WorkingCut:
     def __init__(self, project: Project, cutter: Cutter, choices: Choices) -> None:
         self.cutter, self.editor = cutter, Editor(cutter.scene, choices=choices, cutter=cutter)
         self.versions = Versions(project, self.editor)
-        self._stamp = self.versions.stamp()
+        self.standing = self.versions.standing()  # as this window last read or left it
         stored = self.versions.current()
         self.cut, self.stored = stored or self._first_cut(load_style("default")), stored is not None
-        self.step_titles = self._step_titles()  # of the stored steps that are next to undo and to redo
         self._unwritten: deque[tuple[Cut, str, Cut | None]] = deque()
         self._writing = threading.Lock()
         self._gesture: tuple[Hashable, str, Cut] | None = None  # under way, with its title and the cut before it
@@ -62,12 +61,12 @@ class WorkingCut:
     def write(self) -> None:
         with self._writing:
             if self.versions.keep_finished():
-                self._stamp = self.versions.stamp()
+                self.standing = self.versions.standing()
             while self._unwritten:
                 cut, title, previous = self._unwritten[0]
                 self.versions.commit(cut, title, previous)
                 self._unwritten.popleft()
-                self._stamp = self.versions.stamp()
+                self.standing = self.versions.standing()
 
     def flush(self) -> None:
         """End the gesture under way, and write everything now."""
@@ -86,16 +85,16 @@ class WorkingCut:
         """Undo or redo the last change that was made to the cut, by anyone."""
         self.flush()
         self.cut, _ = self.versions.undo() if back else self.versions.redo()
-        self._stamp, self.step_titles = self.versions.stamp(), self._step_titles()
+        self.standing = self.versions.standing()
         self.write()
 
     def take_in(self) -> bool:
         """Take up the cut that another linecut has stored meanwhile. Returns whether there was one."""
         self.flush()
-        if self._stamp == (stamp := self.versions.stamp()):
+        if self.standing.stamp == (standing := self.versions.standing()).stamp:
             return False
-        self._stamp, stored = stamp, self.versions.current()
-        self.stored, self.step_titles = stored is not None, self._step_titles()
+        self.standing, stored = standing, self.versions.current()
+        self.stored = stored is not None
         self.write()
         if stored is None or not (differing_lines(stored, self.cut) or _decided(stored) != _decided(self.cut)):
             return False
@@ -109,9 +108,6 @@ class WorkingCut:
 
     def _first_cut(self, style: Style) -> Cut:
         return with_mark(self.editor.first_cut(style), mark_for(self.editor.scene))
-
-    def _step_titles(self) -> tuple[str, str]:
-        return self.versions.undo_title, self.versions.redo_title
 
 
 def _decided(cut: Cut) -> object:

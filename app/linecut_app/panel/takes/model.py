@@ -4,8 +4,9 @@ from dataclasses import replace
 from fractions import Fraction
 from typing import Any
 
+from linecut.anchors import Anchor
 from linecut.edit import Format
-from linecut.project.decisions import Anchor, Correction
+from linecut.project.records import Correction
 from linecut.scene import Reading, Scene, Surroundings, Word, source_of
 from linecut.timecode import SECOND, Span
 from linecut.timelines.layout import start_timecode
