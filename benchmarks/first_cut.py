@@ -10,6 +10,7 @@ With `--play`, Space is pressed then, and the cut plays for that many seconds wh
 import argparse
 import sys
 import time
+from collections.abc import Callable
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -33,8 +34,8 @@ def measure(scene: Path, folder: Path, wait: float, play: float) -> None:
     stalls, began = [], time.perf_counter()
     drop_files(window, scene / "scene.fountain", scene / "media")
 
-    def reach(what: str, condition: object) -> None:
-        stalls.append(run_until(lambda: condition() or model.analysis.problem))
+    def reach(what: str, condition: Callable[[], object]) -> None:
+        stalls.append(run_until(lambda: condition() or model.analysis.problem, time.perf_counter))
         if model.analysis.problem:
             raise SystemExit(model.analysis.problem)
         takes_in = session.state and session.scene.provisional

@@ -1,10 +1,10 @@
 """Times the panel in a real window. benchmarks/playback.py times its player.
 
-    xvfb-run -s "-screen 0 1440x900x24" python benchmarks/panel.py [SCRIPT MEDIA...]
+    xvfb-run -s "-screen 0 1440x900x24" python benchmarks/panel.py
 
 The two sizes are synthetic scenes with no media, drawn with one stand-in thumbnail. Takes arrive in them as the
-analysis process hands them over. Notes are timed in CPU time, and the rest by the wall clock.
-With a script and its takes, a real analysis is also watched from a cold start.
+analysis process hands them over. Notes, the slider and stalls are timed in the CPU time of the window's thread, and
+the rest by the wall clock. benchmarks/first_cut.py times a real analysis.
 """
 
 import subprocess
@@ -29,6 +29,7 @@ from linecut.analysis.scene_cache import packed
 from linecut.anchors import Anchor
 from linecut.project import Project, Sources
 from linecut.project.records import Correction
+from linecut.scene import TakesIn
 from linecut_app.panel.application import application, collect_garbage_when_idle
 from linecut_app.panel.models.analysis import snapshot
 from linecut_app.panel.models.corrections import CorrectionsModel
@@ -38,12 +39,12 @@ SIZES = ((27, 15), (200, 60))
 SOURCES = Sources(None, (Path("/footage"),))
 
 
-def run_until(condition: Callable[[], object]) -> float:
+def run_until(condition: Callable[[], object], clock: Callable[[], float] = time.thread_time) -> float:
     """Returns the longest that the window went without answering, in milliseconds."""
-    loop, timer, beats = QEventLoop(), QTimer(), [time.perf_counter()]
+    loop, timer, beats = QEventLoop(), QTimer(), [clock()]
 
     def beat() -> None:
-        beats.append(time.perf_counter())
+        beats.append(clock())
         if condition():
             loop.quit()
 
@@ -60,14 +61,13 @@ def rest(seconds: float) -> float:
 
 
 @contextmanager
-def window_on(folder: Path, *, synthetic: bool = True) -> Iterator[Window]:
+def window_on(folder: Path) -> Iterator[Window]:
     window = Window(Project(folder), settings=folder / "panel.ini")
     collect_garbage_when_idle(window)
-    if synthetic:
-        image = QImage(224, 126, QImage.Format.Format_RGB32)
-        image.fill(0x806040)
-        window.workspace.stills.still = lambda reading: image
-        window.workspace.player.problem.disconnect()
+    image = QImage(224, 126, QImage.Format.Format_RGB32)
+    image.fill(0x806040)
+    window.workspace.stills.still = lambda reading: image
+    window.workspace.player.problem.disconnect()
     window.show()
     yield window
     window.close()
@@ -154,12 +154,9 @@ def measure(folder: Path, lines: int, takes: int) -> dict[str, float]:
     for count in (takes // 5, takes // 2, takes):
         own = {take.id for take in scene.takes[:count]}
         readings = tuple(each for each in scene.readings if each.take.id in own)
-        stages.append(
-            packed(
-                [replace(scene, takes=(*scene.takes[:count], insert), readings=readings, people=people_in(readings))]
-            )
-        )
-    del scene, readings
+        early = replace(scene, takes=(*scene.takes[:count], insert), readings=readings, people=people_in(readings))
+        stages.append(packed([replace(early, provisional=TakesIn(count, takes) if count < takes else None)]))
+    del scene, early, readings
 
     with window_on(folder) as window:
         panel_model, session, stalls, moves = window.panel_model, window.panel_model.session, [], []
@@ -174,10 +171,10 @@ def measure(folder: Path, lines: int, takes: int) -> dict[str, float]:
         notes = time_notes(window, insert.name)
         slider = window.workspace.style_pane.dials["Size"]
         for position in range(0, 50, 2):
-            began = time.perf_counter()
+            began = time.thread_time()
             slider.setValue(position)
             QApplication.processEvents()
-            moves.append(1000 * (time.perf_counter() - began))
+            moves.append(1000 * (time.thread_time() - began))
         explained = rest(1)
 
         def timed(action: Callable[[], object]) -> float:
@@ -199,20 +196,6 @@ def measure(folder: Path, lines: int, takes: int) -> dict[str, float]:
     return times | {"opening the analysed project": median(opening(folder) for _ in range(3))}
 
 
-def watch_analysis(folder: Path, paths: list[Path]) -> dict[str, float]:
-    with window_on(folder, synthetic=False) as window:
-        panel_model = window.panel_model
-        rest(0.5)
-        began = time.perf_counter()
-        window.open_paths(paths)
-        stall = run_until(lambda: panel_model.session.edit or panel_model.idle)
-        first = time.perf_counter() - began
-        stall = max(stall, run_until(lambda: panel_model.idle))
-        if panel_model.analysis.problem:
-            raise SystemExit(panel_model.analysis.problem)
-        return {"first cut": 1000 * first, "all takes": 1000 * (time.perf_counter() - began), "longest stall": stall}
-
-
 def report(title: str, times: dict[str, float]) -> None:
     print(title)
     for name, spent in times.items():
@@ -224,9 +207,7 @@ if __name__ == "__main__":
     if sys.argv[1:2] == ["--open"]:
         open_and_tell(Path(sys.argv[2]))
         sys.exit()
-    print("Goals: 50 ms for a note (100 at 200 x 60), 100 ms for a slider and for a stall, 2000 ms for opening")
+    print("Goals: 50 ms for a note, a slider or a stall, 2000 ms for opening")
     with TemporaryDirectory() as scratch:
         for lines, takes in SIZES:
             report(f"{lines} lines x {takes} takes", measure(Path(scratch, str(lines)), lines, takes))
-        if sys.argv[1:]:
-            report("A real analysis", watch_analysis(Path(scratch, "real"), list(map(Path, sys.argv[1:]))))
