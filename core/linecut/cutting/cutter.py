@@ -79,17 +79,23 @@ class Cutter:
         self.levels, self.checker = self._undivided.levels, Checker(scene)
         self._edges: dict[Hashable, Edges | None] = {}
         self._divided: tuple[dict[int, Edges], _Rows] = {}, self._undivided  # the latest
+        self._latest: tuple[tuple[Style, Choices], _Solution] | None = (
+            None  # the last cut, which is often explained next
+        )
 
     def cut(self, style: StyleLike, choices: Choices = NO_CHOICES, *, alternates: int = 0) -> Edit:
         """Make the best cut in a style, with up to `alternates` runners-up above each line.
 
         The cut is checked. What choosing again cannot mend gets a red marker and a note.
         """
-        return self._best(as_style(style), choices, max(alternates, 0)).edit
+        asked = as_style(style), choices
+        self._latest = asked, self._best(*asked, max(alternates, 0))
+        return self._latest[1].edit
 
     def explain(self, style: StyleLike, choices: Choices = NO_CHOICES, *, runners_up: int = 3) -> Explanation:
         """Say why each line's reading wins in a style, with its runners-up and the matrix of idioms by lines."""
-        best = self._best(as_style(style), choices, 0)
+        asked = as_style(style), choices
+        best = self._latest[1] if self._latest and self._latest[0] == asked else self._best(*asked, 0)
         costs, division = best.rows.costs, best.rows.division
         verdicts = explain.verdicts(costs, best.weighed, best.path, best.choices, max(runners_up, 0))
         matrix = explain.matrix(costs, best.weighed, best.path)

@@ -79,18 +79,16 @@ class Engine:
     def set_edit(self, edit: Edit | None) -> None:
         """Replace the cut, staying in the same line and playing on. An audition is left to finish."""
         edit = edit or _NOTHING
-        if edit == self.cut.edit:
+        if edit is self.cut.edit:  # comparing two would go through every take of every line
             return
         old, was_auditioning, self.cut = self.cut, self.auditioning, Programme(edit)
-        self._parked = self.cut.same_place(old, self._parked if was_auditioning else self.frame)
-        if was_auditioning and self._run:
+        unmoved, frame = self.cut.looks_like(old), self._parked if was_auditioning else self.frame
+        self._parked = frame if unmoved else self.cut.same_place(old, frame)
+        if was_auditioning and (self._run or unmoved):
             return
         self.programme = self.cut
-        if (
-            self._run
-            and self._decks.image(self.cut, self._parked, self._display_settings()) is not None
-            and self.cut.length
-        ):
+        ready = unmoved or self._decks.image(self.cut, self._parked, self._display_settings()) is not None
+        if self._run and ready and self.cut.length:
             self._run.switch(edit, self.cut.sample_of(self._parked) - old.sample_of(self.frame))  # the shot goes on
             self.frame = self._parked
             self._sound.play(self._run)

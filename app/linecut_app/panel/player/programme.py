@@ -37,6 +37,10 @@ class Programme:
         ]
         self._blends = blends_of(edit)
 
+    def looks_like(self, other: "Programme") -> bool:
+        """Tell whether the same shots start on the same frames."""
+        return (self._starts, self._contents, self.length) == (other._starts, other._contents, other.length)
+
     def clamp(self, frame: int) -> int:
         return max(0, min(frame, self.length - 1))
 
