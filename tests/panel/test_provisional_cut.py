@@ -19,7 +19,7 @@ from linecut.job.saved_cuts import saved_edit
 from linecut.project import Project, Sources
 from linecut.project.provisional import mark_on
 from linecut.project.records import Correction
-from linecut.scene import TakesIn
+from linecut.scene import TakesIn, View
 from linecut.timelines.layout import event_at, visible
 from linecut_app.panel import status
 from linecut_app.panel.models.analysis import snapshot
@@ -196,6 +196,22 @@ def test_takes_wait_for_playback_and_move_neither_selection_nor_scroll(qtbot, op
     qtbot.wait(50)
     assert (session.row, session.words, script.rowAt(0), script.rowViewportPosition(15)) == (3, range(1), 15, 0)
     assert (window.provisional.isVisible(), workspace.player.viewer.caption) == (False, "")
+
+
+def test_a_take_without_its_faces_raises_no_alarm_and_its_faces_wait_for_the_editor_too(tmp_path):
+    first, model = so_far(1), PlainPanelModel(tmp_path)
+    hand_over(model, replace(first, people=(), readings=tuple(replace(each, view=View()) for each in first.readings)))
+    session = model.session
+    assert (session.edit.missing, session.state.cast.notice, model.cast_notes()) == ((), "", [])
+    assert not any(row.shortfall for row in session.lined_script.rows)
+    assert session.lined_script.shot(session.chosen[0]) == "…"
+    model.analysis.editor_is_busy = lambda: True
+    hand_over(model, first)
+    assert not session.scene.people
+    model.analysis.editor_is_busy = lambda: False
+    model.analysis.show_waiting()
+    model.settle()
+    assert session.scene.people
 
 
 def test_the_badge_fits_a_compact_window(qtbot, open_window):

@@ -13,6 +13,8 @@ from linecut.media.sound import read_sound
 from linecut.media.takes import gather_takes
 from linecut.timecode import SECOND
 from linecut.util.cache import Cache
+from linecut.workers.pool import Workers
+from linecut.workers.task import Task
 from linecut_app.panel.grid.stills import Stills
 from linecut_app.panel.player.engine import Engine
 from linecut_app.panel.player.programme import Card
@@ -137,3 +139,10 @@ def test_convert_names_the_file_and_keeps_its_clips(faults, good, bad, tmp_path)
     with faults.start("convert", tmp_path / "cut.xml", "-o", tmp_path / "cut.otio") as command:
         assert f"{bad.path}: the decoder crashed on it." in command.communicate()[1]
     assert [each.media.path for each in linecut.read_timeline(tmp_path / "cut.otio").picture] == [good.path, bad.path]
+
+
+def test_a_task_that_comes_after_the_workers_have_ended_is_refused():
+    with Workers(1) as workers:
+        assert workers.submit(Task(int, ())).result() == 0
+    with pytest.raises(linecut.LinecutError, match="cancelled"):
+        workers.submit(Task(int, ()))

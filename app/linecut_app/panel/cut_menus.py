@@ -11,7 +11,6 @@ from linecut.editing import Operation
 from linecut.editing import operations as op
 from linecut.scene import SIZE_NAMES, Reading
 from linecut_app.panel.models.gestures import Gestures
-from linecut_app.panel.models.lined_script import shot_name
 from linecut_app.panel.models.session import Session
 from linecut_app.terminal import shortened
 
@@ -30,7 +29,10 @@ def line_menu(parent: QWidget, session: Session, commands: Sequence[QAction | No
     words = shortened(" ".join(placed.line.words[session.words.start : session.words.stop]), 30)
 
     def of_readings(action: Callable[[Reading], object], among: Iterable[Reading] = readings) -> list[Entry]:
-        return [(f"{session.lined_script.name(each)}   {shot_name(each)}", partial(action, each)) for each in among]
+        return [
+            (f"{session.lined_script.name(each)}   {session.lined_script.shot(each)}", partial(action, each))
+            for each in among
+        ]
 
     if words:
         lifted = placed.lifted.issuperset(session.words)

@@ -14,7 +14,6 @@ from linecut_app.panel import theme
 from linecut_app.panel.controls import Number, across, display_name, down, label, silently
 from linecut_app.panel.inspector import Inspector
 from linecut_app.panel.models.gestures import Gestures
-from linecut_app.panel.models.lined_script import shot_name
 from linecut_app.panel.models.observable import Change
 from linecut_app.panel.models.session import Session
 from linecut_app.terminal import shortened
@@ -143,7 +142,9 @@ class LinePane(Inspector):
                     "The style's choice" if reading.id == favourite else self._why_not(reading, ranked.get(reading.id))
                 )
                 why = "In the cut" if session.in_cut(reading) else why
-                item = QTreeWidgetItem(self.rivals, [session.lined_script.name(reading), shot_name(reading), why])
+                item = QTreeWidgetItem(
+                    self.rivals, [session.lined_script.name(reading), session.lined_script.shot(reading), why]
+                )
                 item.setData(0, Qt.ItemDataRole.DecorationRole, QColor(session.lined_script.colours[reading.take.id]))
                 if not session.in_cut(reading):
                     item.setForeground(2, QColor(theme.QUIET))

@@ -12,7 +12,7 @@ from linecut_app.panel.grid import marks
 from linecut_app.panel.grid.marks import draw_badges, draw_lining, draw_tag, write
 from linecut_app.panel.grid.stills import Stills
 from linecut_app.panel.grid.words import look, paragraph
-from linecut_app.panel.models.lined_script import Row, shot_name
+from linecut_app.panel.models.lined_script import Row
 from linecut_app.panel.models.session import Session
 from linecut_app.panel.painting import faded, ink_on, sized
 from linecut_app.terminal import shortened
@@ -126,7 +126,8 @@ class TakeCells(_Cells):
             caption = box.adjusted(0, PICTURE_HEIGHT - 12, 0, 0)
             painter.fillRect(caption, colour if chosen else faded(QColor(theme.DEEP), 0.85))
             ink = ink_on(colour) if chosen else theme.FAINT if ruled_out else theme.TEXT
-            name = shot_name(reading) if len(readings) == 1 else shot_name(reading).split()[0]
+            shot = session.lined_script.shot(reading)
+            name = shot if len(readings) == 1 else shot.split()[0]
             write(painter, caption.adjusted(3, 0, 0, 0), name, ink, self.tiny)
             painter.setBrush(Qt.BrushStyle.NoBrush)
             if chosen:
@@ -200,13 +201,8 @@ class ScriptCells(_Cells):
             painter.drawRect(picture)
             gap = QRectF(picture.right() + 7, picture.top(), box.right() - picture.right() - 9, 14)
             write(painter, gap, "Missing", theme.GRAVE, self.cue)
-            write(
-                painter,
-                gap.translated(0, 14),
-                "All ruled out" if any(row.cells) else "In no take",
-                theme.QUIET,
-                self.small,
-            )
+            why = "All ruled out" if any(row.cells) else "In no take" + " yet" * bool(session.scene.provisional)
+            write(painter, gap.translated(0, 14), why, theme.QUIET, self.small)
             return
         placed = session.edit.lines[index]
         top = box.top() + (0 if placed.split is None and index else 5)  # the bar breaks where the picture cuts
@@ -216,7 +212,7 @@ class ScriptCells(_Cells):
         draw_badges(painter, box if narrow else picture, self.badges(reading), self.small)
         text = QRectF(picture.right() + 7, picture.top() - 1, box.right() - picture.right() - 9, 14)
         write(painter, text, session.lined_script.name(reading), theme.TEXT, self.cue)
-        write(painter, text.translated(0, 14), shot_name(reading), theme.QUIET, self.small)
+        write(painter, text.translated(0, 14), session.lined_script.shot(reading), theme.QUIET, self.small)
         dubbed = placed.heard and placed.heard.take.id != reading.take.id
         split = f"{'J' if placed.split > 0 else 'L'} {abs(placed.split)} fr" if placed.split else ""
         remarks = (split, "reaction" if placed.reacts else "", "other sound" if dubbed else "")

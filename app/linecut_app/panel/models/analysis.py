@@ -41,8 +41,10 @@ def _take_count(scenes: Sequence[Scene]) -> int:
     return len({reading.take.id for scene in scenes for reading in scene.readings})
 
 
-def _takes_in(scenes: Sequence[Scene]) -> object:
-    return {(scene.provisional, take.id) for scene in scenes for take in scene.takes}
+def _brings_takes(new: Sequence[Scene], old: Sequence[Scene]) -> bool:
+    """Tell the progress of analysis from its answer to a correction, which the editor is waiting to see."""
+    before, after = ({take.id for scene in scenes for take in scene.takes} for scenes in (old, new))
+    return bool(new[0].provisional or old[0].provisional) or before != after
 
 
 @cache
@@ -256,7 +258,7 @@ class Analysis:
         def show(scenes: list[Scene]) -> None:
             if scenes and self.sources and self.sources.media == (sources and sources.media):
                 scenes = with_line_numbers(scenes, self._session.decisions.rewrites)
-                if self._session.state and _takes_in(scenes) != _takes_in(self.scenes):
+                if self._session.state and self.scenes and _brings_takes(scenes, self.scenes):
                     self.waiting = scenes
                     self._session.notify(Change.PROGRESS)
                     self._session.attempt(self.show_waiting)

@@ -1,6 +1,6 @@
 """The Cast view's rows: each person, with their face in each take."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from linecut.cast.doubts import cast_doubts, largest_height
 from linecut.cast.face_finder import CameraFile, Places, TakeFace, faces_of, seconds_away
@@ -26,6 +26,9 @@ class Cast:
         self._places = Places(scene)
         self.characters, self.doubts = scene.characters, cast_doubts(scene)
         self.lost = lost_names(scene, decisions, self._places)
+        self._provisional = bool(scene.provisional)
+        if self._provisional:  # the takes to come may settle these
+            self.doubts, self.lost = replace(self.doubts, unseen=(), unnamed=()), []
         self._take_order = {file: number for number, file in enumerate(self._places.files)}
         self._doubted = {each.person.id for each in self.doubts.unnamed}
         order = {character: number for number, character in enumerate(self.characters)}
@@ -80,5 +83,5 @@ class Cast:
 
     def _empty_row(self, character: str) -> CastRow:
         doubtful = character in self.doubts.unseen
-        remark = "speaks, but was never found on screen" if doubtful else "no face"
+        remark = "speaks, but was never found on screen" if doubtful else "no face" + " yet" * self._provisional
         return CastRow(character, None, (), character, remark, doubtful)

@@ -42,8 +42,7 @@ class Row:
     shortfall: Shortfall | None
 
 
-def shot_name(reading: Reading) -> str:
-    """Name a reading's shot, such as "CU RAY"."""
+def _shot_name(reading: Reading) -> str:
     if not reading.camera:
         return "Sound only"
     return f"{SIZE_NAMES.get(reading.view.size or 0, 'No face')} {', '.join(sorted(reading.view.visible))}".strip()
@@ -53,17 +52,19 @@ class LinedScript:
     def __init__(self, scene: Scene, lines: Sequence[Line], analysed: Scene) -> None:
         """`lines` has the omitted ones too. The takes are ordered as `analysed`, so that no correction moves one."""
         angles = _angles(scene)
+        self._unscanned = bool(scene.provisional and not scene.people)  # the first take comes before its faces
         setups = [[angles[each] for each in setup if each in angles] for setup in _setups(angles | _angles(analysed))]
 
         self.columns: list[Column] = []
         self.colours: dict[str, str] = {}  # by take id
         cells: dict[int, dict[int, list[Reading]]] = defaultdict(lambda: defaultdict(list))
         for group, members in enumerate(filter(None, setups)):
+            setup = "" if self._unscanned else _usual_shot(members[0])
             for number, own in enumerate(members):
                 take, camera = own[0].take, own[0].camera
                 for reading in sorted(own, key=lambda each: each.start):
                     cells[reading.line][len(self.columns)].append(reading)
-                self.columns.append(Column(take, camera, angle_name(own[0]), _usual_shot(members[0]), group))
+                self.columns.append(Column(take, camera, angle_name(own[0]), setup, group))
                 self.colours.setdefault(take.id, _shade(SETUP_COLOURS[group % len(SETUP_COLOURS)], number))
 
         self.inserts = [take for take in scene.takes if take.cameras and take.id not in self.colours]
@@ -76,7 +77,8 @@ class LinedScript:
             index = indices.get(line.id)
             row = tuple(tuple(cells[-1 if index is None else index].get(at, ())) for at in range(len(self.columns)))
             self._places |= {each.id: (line.id, at, each) for at, cell in enumerate(row) for each in cell}
-            shortfall = None if index is None else shortfall_of(line, [each for cell in row for each in cell])
+            judged = index is not None and not scene.provisional
+            shortfall = shortfall_of(line, [each for cell in row for each in cell]) if judged else None
             self.rows.append(Row(line, index, row, shortfall))
         self.row_of = {row.line.id: number for number, row in enumerate(self.rows)}
         self._doubtful = [each for each in self.readings() if each.doubts]
@@ -126,6 +128,10 @@ class LinedScript:
 
         return [number for number, row in enumerate(self.rows) if wanted and holds(row.line)]
 
+    def shot(self, reading: Reading) -> str:
+        """Name a reading's shot, such as "CU RAY"."""
+        return "…" if self._unscanned and reading.camera else _shot_name(reading)
+
     def name(self, reading: Reading) -> str:
         place = self.place_of(reading)
         return reading_names(self.rows[place[0]].cells[place[1]] if place else [reading])[reading.id]
@@ -172,7 +178,7 @@ def _slated(reading: Reading) -> bool:
 
 
 def _usual_shot(readings: Sequence[Reading]) -> str:
-    return Counter(map(shot_name, readings[:: max(1, len(readings) // 15)])).most_common(1)[0][0]
+    return Counter(map(_shot_name, readings[:: max(1, len(readings) // 15)])).most_common(1)[0][0]
 
 
 def _setup_key(readings: Sequence[Reading]) -> object:
