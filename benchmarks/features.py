@@ -37,7 +37,7 @@ def features(script: Path, media: Path) -> dict[str, tuple[str | Path, ...]]:
         "matrix": ("explain", *job, "--matrix", "matrix.png"),
         "first report": ("report", *job),
         "warm report": ("report", *job),
-        "check": ("check", "cut.otio", *job),
+        "check": ("check", *job, "--timeline", "cut.otio"),
         "lined PDF": ("report", *job, "-o", "lined.pdf"),
         "lined CSV": ("report", *job, "-o", "lined.csv"),
         "string-out": ("stringout", *job, "-o", "stringout.xml"),

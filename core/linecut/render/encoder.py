@@ -1,6 +1,6 @@
 """Encodes pictures and a cut's sound as a movie, in memory that does not grow with the length."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from functools import cache, partial
@@ -24,9 +24,10 @@ from linecut.render.blends import blends_of, mixed_frames
 from linecut.render.burn_ins import BurnIns
 from linecut.render.cards import draw_card, draw_offline_card
 from linecut.render.codecs import CODECS, Codec
-from linecut.render.copies import Copy, copies_in, read_copy, untouched_shots, with_copies, worth_copying
+from linecut.render.copies import CodedFrame, Copy, copies_in, read_copy, untouched_shots, with_copies, worth_copying
 from linecut.render.crop_display import CroppingDisplay
 from linecut.render.frame_pool import FramePool
+from linecut.render.handover import hand_over
 from linecut.render.mattes import Window, window_of, yuv_over
 from linecut.render.mixer import Read, mix
 from linecut.render.picture_streams import Size, add_picture, encoded
@@ -159,10 +160,11 @@ def write_movie(
             file.metadata.update(title=one_line(edit.name), comment=TAG, timecode=str(form.start_timecode))
             keys = str(round(KEY_FRAME_SECONDS * form.rate))
             if copies:
-                packets = Splicer(file, copies, form.rate, g=keys).packets(pictures)
+                encode = Splicer(file, copies, form.rate, g=keys).packets
             else:
-                packets = encoded(add_picture(file, codec, form.rate, size, g=keys), pictures, form.rate)
-            _mux(edit, packets, read, file, progress, codec)
+                encode = partial(encoded, add_picture(file, codec, form.rate, size, g=keys), rate=form.rate)
+            audio = file.add_stream(codec.sound, SECOND, dict(codec.sound_options), layout="stereo")
+            hand_over(_with_sound(edit, pictures, read, progress), partial(_mux, file, encode, audio), _bytes_in)
     except av.FFmpegError as error:
         if isinstance(error, OSError):
             raise
@@ -174,22 +176,38 @@ def as_video(rgb: np.ndarray, pixels: str = "yuv420p") -> av.VideoFrame:
     return frame.reformat(format=pixels, dst_colorspace="ITU709", dst_color_range=ColorRange.MPEG)
 
 
-def _mux(
-    edit: Edit, packets: Iterable[av.Packet], read: Read, file: OutputContainer, progress: Progress | None, codec: Codec
-) -> None:
-    """Write a packet for each frame, with the sound beside it."""
-    rate = edit.format.rate
-    audio: Any = file.add_stream(codec.sound, SECOND, dict(codec.sound_options), layout="stereo")
-    blocks, samples, total = mix(edit, read), 0, edit.length
-    for index, packet in enumerate(packets):
-        file.mux(packet)
-        while samples < (index + 1) * SECOND / rate and (block := next(blocks, None)) is not None:
+def _with_sound(edit: Edit, pictures: Pictures, read: Read, progress: Progress | None) -> Iterator[Any]:
+    """Yield the pictures, each after the blocks of sound that begin during it."""
+    rate, blocks, samples = edit.format.rate, mix(edit, read), 0
+    for count, picture in enumerate(pictures, 1):
+        while samples < count * SECOND / rate and (block := next(blocks, None)) is not None:
             sound = av.AudioFrame.from_ndarray(block, format="fltp", layout="stereo")
             sound.sample_rate, sound.pts, sound.time_base = SECOND, samples, Fraction(1, SECOND)
-            file.mux(audio.encode(sound))
+            yield sound
             samples += sound.samples
+        yield picture
         if progress:
-            progress(float((index + 1) / rate), float(total / rate))
+            progress(float(count / rate), float(edit.length / rate))
+
+
+def _bytes_in(frame: av.VideoFrame | av.AudioFrame | CodedFrame) -> int:
+    if isinstance(frame, CodedFrame):
+        return sum(map(len, frame.slices))
+    return sum(plane.buffer_size for plane in frame.planes)
+
+
+def _mux(
+    file: OutputContainer, encode: Callable[[Pictures], Iterable[av.Packet]], audio: Any, frames: Iterator[Any]
+) -> None:
+    def pictures() -> Pictures:
+        for frame in frames:
+            if isinstance(frame, av.AudioFrame):
+                file.mux(audio.encode(frame))
+            else:
+                yield frame
+
+    for packet in encode(pictures()):
+        file.mux(packet)
     file.mux(audio.encode())
 
 

@@ -41,7 +41,7 @@ class _Bits:
     """Reads a unit's fields, from after its first byte."""
 
     def __init__(self, unit: bytes) -> None:
-        self.text, self.at = "".join(f"{byte:08b}" for byte in _unescaped(unit[1:])), 0
+        self.text, self.at = f"{int.from_bytes(bytes([1]) + _unescaped(unit[1:])):b}"[1:], 0
 
     def fixed(self, count: int) -> int:
         self.at += count

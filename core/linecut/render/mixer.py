@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator
 from fractions import Fraction
 
 import numpy as np
-from scipy.ndimage import minimum_filter1d, uniform_filter1d
 
 from linecut.edit import Edit, SoundEvent
 from linecut.media.sound import read_sound
@@ -87,6 +86,8 @@ def _limited(block: np.ndarray) -> np.ndarray:
     peaks = np.abs(block).max(axis=0)
     if peaks.max() <= CEILING:
         return block
+    from scipy.ndimage import minimum_filter1d, uniform_filter1d  # slow to load, and seldom needed
+
     needed = CEILING / np.maximum(peaks, CEILING)
     window = 2 * LIMITER_REACH + 1
     return block * uniform_filter1d(minimum_filter1d(needed, window), window)
