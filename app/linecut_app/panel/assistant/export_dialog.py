@@ -186,7 +186,7 @@ class ExportDialog(QDialog):
             "Alternates": product in (Product.CUT, Product.FILM) and not movie and to not in (".srt", ".edl"),
             **dict.fromkeys(("Frame rate", "Frame size", "Timecode"), product is not Product.REPORT),
             "Codec": to == ".mov",
-            **dict.fromkeys(("Burn in", "Watermark"), movie),
+            **dict.fromkeys(("Burn in", "Watermark", "File size"), movie),
             "Colour": (movie or to == ".html") and bool(self._panel_model.new_job.sources.lut),
         }
         for name, widgets in self._rows.items():

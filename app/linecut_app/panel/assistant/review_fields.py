@@ -30,7 +30,7 @@ class ReviewFields:
         """Lay the fields out, by their labels."""
         boxes = list(self.burn_ins.values())
         burn_ins = across(down(*boxes[:2]), down(*boxes[2:]), None, spacing=16)
-        return {"Codec": self.codec, "Burn in": burn_ins, "Watermark": self.watermark, "File": self.small}
+        return {"Codec": self.codec, "Burn in": burn_ins, "Watermark": self.watermark, "File size": self.small}
 
     def review(self, suffix: str) -> Review:
         """Read the fields for a movie of that kind."""
