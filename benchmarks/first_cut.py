@@ -23,6 +23,7 @@ def measure(scene: Path, folder: Path, wait: float, play: float) -> None:
 
     import linecut
     from handling import drop_files
+    from linecut.job.tone_files import with_tone_files
     from linecut_app.panel.application import application, open_window
     from panel import rest, run_until
 
@@ -57,7 +58,8 @@ def measure(scene: Path, folder: Path, wait: float, play: float) -> None:
     reach("Analysis has ended, and its cut is on show", lambda: model.idle)
     print(f"{'Longest stall of the window':44}{max(stalls):6.0f} ms")
     edit = linecut.cut(scene / "scene.fountain", scene / "media", project=folder)
-    same = (session.edit.picture, session.edit.sound) == (edit.picture, edit.sound)
+    shown = with_tone_files(session.edit, folder)  # as it is sent
+    same = (shown.picture, shown.sound) == (edit.picture, edit.sound)
     print(f"It is {'the same as' if same else 'NOT'} the cut that linecut.cut gives")
     window.close()
     app.quit()
