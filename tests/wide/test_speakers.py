@@ -8,12 +8,16 @@ from linecut.analysis.run import Run
 from linecut.analysis.stage_tasks import StageTasks
 from linecut.util.cache import Cache
 from linecut.wide.snippets import gather_speech
-from linecut.wide.speakers import find_turns
+from linecut.wide.speakers import diarise
 from media_files import write_wav
 from wide.films import TURNS, film_talkers, voices
 from wide.stages import on_air
 
 MIDDLES = 3 * np.arange(len(TURNS)) + 1.5
+
+
+def find_turns(snippets, lips, wearers):
+    return diarise(snippets, lips, wearers).turns
 
 
 def speakers(turns):

@@ -71,7 +71,7 @@ def _analyze(paths: Sequence[Path], project: Project, options: StageOptions, run
         from linecut.wide.stage_builder import build_stage
 
         tasks = StageTasks(run, options, models)
-        return build_stage(key, recording, tasks.chunks(recording, model), castings, tasks.check)
+        return build_stage(key, recording, tasks.chunks(recording, model), castings, tasks.watch, tasks.check)
 
     stage = run.cache.entry(Stage, key).get(work)
     about_files = without(gathered.notes, Kind.TAKE_GROUPING)

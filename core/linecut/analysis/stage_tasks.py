@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
 from functools import partial
-from itertools import pairwise
+from itertools import groupby, pairwise
 from math import ceil
 from pathlib import Path
 from typing import Any
@@ -20,12 +20,24 @@ from linecut.models import Model
 from linecut.speech import transcript as transcripts
 from linecut.speech.transcript import FRAME_RATE
 from linecut.speech.whisper_model import prepared_model
-from linecut.wide.chunks import PICTURE_VERSION, SOUND_VERSION, Chunks, Maps, PictureChunk, SoundChunk
+from linecut.wide.chunks import (
+    LIPS_VERSION,
+    PICTURE_VERSION,
+    SOUND_VERSION,
+    Chunks,
+    LipChunk,
+    Lips,
+    Maps,
+    PictureChunk,
+    SoundChunk,
+    Stretch,
+)
 from linecut.wide.options import StageOptions
 from linecut.wide.recording import Part, Recording, source_seconds
 from linecut.workers.task import Task, picture_files, sound_files
 
 PICTURE_SECONDS, SOUND_SECONDS = 24, 90  # the longest chunks
+FEWEST_BATCHES, LARGEST_BATCH = 16, 12  # of stretches, which share the opening of their file
 
 
 class StageTasks:
@@ -51,6 +63,17 @@ class StageTasks:
 
         maps = {id: results(jobs) for id, jobs in saliency.items()}
         return Chunks(list(map(results, sound)), {id: results(jobs) for id, jobs in picture.items()}, maps)
+
+    def watch(self, stretches: Sequence[tuple[Media, Stretch]]) -> list[Lips]:
+        """Measure the lips in each stretch of a file."""
+        size, tasks = min(len(stretches) // FEWEST_BATCHES + 1, LARGEST_BATCH), []
+        for media, pairs in groupby(stretches, lambda pair: pair[0]):
+            own = [stretch for _, stretch in pairs]
+            for batch in (own[first : first + size] for first in range(0, len(own), size)):
+                work = Call("linecut.wide.lip_scan:scan_lips", media, batch)
+                entry = self._cache.entry(LipChunk, LIPS_VERSION, media.picture_content, batch)
+                tasks.append(Task(work, picture_files(media), sum(each.end - each.start for each in batch), entry))
+        return [lips for chunk in self._scheduler.results(tasks) for lips in chunk.stretches]
 
     def check(self, excerpts: Sequence[Excerpt]) -> list[Sequence[Mouth]]:
         """Check the mouths in each excerpt."""

@@ -24,6 +24,15 @@ def people_of(camera: Camera, watched: dict[str, list[PictureChunk]], rate: floa
     return [person for person in people if person.alive and person.seconds >= min(2.0, length / 3)]
 
 
+def keys_of(camera: Camera, watched: dict[str, list[PictureChunk]], rate: float) -> np.ndarray:
+    """Give the times on the recording's clock from which the camera's picture can be decoded."""
+    found = []
+    for reel in camera.reels:
+        keys = [time for chunk in watched[reel.source.media.fingerprint] for time in chunk.keys]
+        found.append(recording_seconds(reel.source, np.array(keys)).clip(reel.start / rate, reel.end / rate))
+    return np.unique(np.concatenate(found))
+
+
 def _on_recording_clock(camera: Camera, watched: dict[str, list[PictureChunk]], rate: float) -> Iterator[Track]:
     for reel in camera.reels:
         for piece in watched[reel.source.media.fingerprint]:

@@ -7,7 +7,7 @@ from scipy.ndimage import uniform_filter1d
 
 from linecut.faces.identity import PersonTrack
 from linecut.faces.tracks import YAW
-from linecut.wide.chunks import MAP_SIZE, Maps
+from linecut.wide.chunks import LONGEST_GLANCE, MAP_SIZE, Maps
 from linecut.wide.recording import Camera, Recording, recording_seconds
 
 BODY = (1.5, 1.2, 4.0)  # face heights from the face's centre: to each side, up and down
@@ -31,7 +31,8 @@ def nearest_samples(
         for times, values in chunks[reel.source.media.fingerprint]:
             if len(times):
                 times = recording_seconds(reel.source, times)
-                reach = slice(*np.searchsorted(steps, (times[0] - 0.6, times[-1] + 0.6)).clip(own.start, own.stop))
+                around = times[0] - 0.6 * LONGEST_GLANCE, times[-1] + 0.6 * LONGEST_GLANCE
+                reach = slice(*np.searchsorted(steps, around).clip(own.start, own.stop))
                 found[reach] = values[np.searchsorted((times[1:] + times[:-1]) / 2, steps[reach])]
     return found
 
@@ -61,7 +62,8 @@ def reaction(person: PersonTrack, times: np.ndarray) -> np.ndarray:
     if not known.any():
         return np.zeros(len(times))
     sampled, change = sampled[known], np.abs(faces[known] - np.median(faces[known], axis=0)).max(axis=1)
-    lately = times - sampled[(np.searchsorted(sampled, times) - 1).clip(0)] < 0.5
+    last = (np.searchsorted(sampled, times) - 1).clip(0)
+    lately = (times - sampled[last] < 0.5) | (np.diff(sampled, append=np.inf)[last] <= LONGEST_GLANCE)
     return uniform_filter1d(np.interp(times, sampled, change) * lately, SMOOTHING) / max(
         REACTION, 2.5 * np.median(change)
     )

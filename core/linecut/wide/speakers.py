@@ -1,6 +1,7 @@
 """Speaker diarisation: enrols a voice where one face clearly speaks, and assigns the rest by nearest neighbours."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from itertools import groupby
 
 import numpy as np
@@ -23,21 +24,32 @@ VOICE_WEIGHT = 25.0  # from distance to log odds
 HALF_TRUSTED = 1.0  # enrolments after the first, at which a voice counts for half
 UNKNOWN = 0.1  # how much further than usual a voice that is not yet enrolled is taken to be
 SPEAKING, MOST_LIFT = 0.5, 2.0  # log odds: of the usual speaker's mouth at least, and the most added to make it so
-DECIDED, CONFIDENT = 0.97, 0.9  # chances that need no closer look: from mouths alone, and from all the evidence
 STRANGER, FAR = 0.06, 0.16  # how much nearer a voice of its own must be; and how far is like nobody
 MICROPHONE_SPREAD, MICROPHONE_LEAD = 3.0, 5.0  # dB
 MOST_STRANGERS, MOST_GROUPED = 8, 1500
 TURN_GAP = 1.0  # seconds
 
 
-def find_turns(snippets: Sequence[Snippet], lips: np.ndarray, wearers: Mapping[str, int]) -> tuple[Turn, ...]:
+@dataclass(frozen=True)
+class Diarisation:
+    turns: tuple[Turn, ...]
+    turn_of: np.ndarray  # for each snippet, its index in `turns`
+    chances: np.ndarray  # for each snippet, that its turn's speaker speaks it
+    enrolments: np.ndarray  # for each person, the snippets that their voice was learnt from
+    proof: float  # the chance that a voice alone names its speaker, going by the enrolled snippets
+
+
+def diarise(
+    snippets: Sequence[Snippet], lips: np.ndarray, wearers: Mapping[str, int], watched: np.ndarray | None = None
+) -> Diarisation:
     """Say who speaks when.
 
-    `lips` (snippet, person) is the log odds that a mouth speaks, and NaN where it is hidden. `wearers` has the person
-    for each microphone that is named after one.
+    `lips` (snippet, person) is the log odds that a mouth speaks, and NaN where it is hidden or the snippet is not
+    among those `watched`. `wearers` has the person for each microphone that is named after one.
     """
     if not snippets:
-        return ()
+        return Diarisation((), np.zeros(0, int), np.zeros(0), np.zeros(lips.shape[1], int), 0.0)
+    watched = np.ones(len(snippets), bool) if watched is None else watched
     count, neighbours = lips.shape[1], Neighbours(snippets)
     mouths = _above_habit(lips + _lift(lips))
     ranked = np.sort(np.pad(mouths, ((0, 0), (2, 0)), constant_values=SILENT), axis=1)
@@ -50,7 +62,7 @@ def find_turns(snippets: Sequence[Snippet], lips: np.ndarray, wearers: Mapping[s
     if intruders.any():
         enrolled &= ~intruders
         distances = _distances(neighbours, enrolled)
-    strangers = _strangers(snippets, neighbours, ~enrolled.any(axis=1), _nearest(distances))
+    strangers = _strangers(snippets, neighbours, watched & ~enrolled.any(axis=1), _nearest(distances))
     enrolled = np.column_stack([enrolled, strangers])
     distances = np.column_stack([distances, _distances(neighbours, strangers)])
 
@@ -59,6 +71,8 @@ def find_turns(snippets: Sequence[Snippet], lips: np.ndarray, wearers: Mapping[s
     if enrolled.any(axis=0).sum() < 2:  # nothing shows that this voice can be told from an unseen speaker's
         odds[:, -1], hidden = 0, HIDDEN_BY_SIGHT
     odds[:, :-1] += _microphone_odds(powers, enrolled)
+    tested = enrolled & np.isfinite(distances) & (neighbours.counts >= FEWEST_FRAMES)[:, None]
+    proof = _proof(odds, tested[:, :count])
     for column, voice in enumerate(strangers.T, count):
         if (owner := _owner(lips, mouths, enrolled, voice)) is not None:
             odds[:, owner] = np.maximum(odds[:, owner], odds[:, column])
@@ -66,23 +80,8 @@ def find_turns(snippets: Sequence[Snippet], lips: np.ndarray, wearers: Mapping[s
     odds = np.column_stack(
         [odds[:, :count] + np.logaddexp(mouths, np.log(hidden)), odds[:, count:].max(axis=1) + OFF_SCREEN]
     )
-    return _turns(snippets, _smoothed(odds, snippets), odds, [*range(count), None])
-
-
-def doubtful_by_mouth(lips: np.ndarray) -> list[int]:
-    """List the snippets in which no one mouth is clearly the speaker's. `lips` is as for `find_turns`."""
-    odds = np.pad(np.nan_to_num(lips), ((0, 0), (0, 1)), constant_values=OFF_SCREEN)
-    return np.flatnonzero(softmax(odds, axis=1)[:, :-1].max(axis=1) < DECIDED).tolist()
-
-
-def doubtful_turns(snippets: Sequence[Snippet], lips: np.ndarray, turns: Sequence[Turn]) -> list[int]:
-    """List the snippets that are in a doubtful turn, or in which another mouth is likelier than the speaker's."""
-    owners = np.searchsorted([turn.start for turn in turns], [each.start for each in snippets], side="right") - 1
-    return [
-        index
-        for index, (turn, mouths) in enumerate(zip((turns[at] for at in owners), np.nan_to_num(lips), strict=True))
-        if turn.person is None or turn.confidence < CONFIDENT or mouths[turn.person] < mouths.max()
-    ]
+    turns = _turns(snippets, _smoothed(odds, snippets), odds, [*range(count), None])
+    return Diarisation(*turns, enrolled[:, :count].sum(axis=0), proof)
 
 
 def _lift(lips: np.ndarray) -> float:
@@ -123,6 +122,14 @@ def _voice_odds(distances: np.ndarray, enrolled: np.ndarray, voiced: np.ndarray)
     distances = np.column_stack([np.nan_to_num(distances, nan=usual + UNKNOWN), np.full(len(distances), usual + FAR)])
     weight = VOICE_WEIGHT * np.sqrt(voiced / 70).clip(max=1.3) * trust[nearest]
     return np.log((1 - mistaken) * np.exp(-weight[:, None] * (distances - _nearest(distances)[:, None])) + mistaken)
+
+
+def _proof(odds: np.ndarray, tested: np.ndarray) -> float:
+    """Estimate how often sound alone names the speaker, by Laplace's rule on the enrolments that others can test."""
+    voices = np.flatnonzero(tested.any(axis=0))
+    if len(voices) < 2:
+        return 0.0
+    return float((tested[np.arange(len(odds)), voices[odds[:, voices].argmax(axis=1)]].sum() + 1) / (tested.sum() + 2))
 
 
 def _distances(neighbours: Neighbours, enrolled: np.ndarray) -> np.ndarray:
@@ -210,13 +217,16 @@ def _smoothed(odds: np.ndarray, snippets: Sequence[Snippet]) -> np.ndarray:
 
 def _turns(
     snippets: Sequence[Snippet], voices: np.ndarray, odds: np.ndarray, owners: list[int | None]
-) -> tuple[Turn, ...]:
+) -> tuple[tuple[Turn, ...], np.ndarray, np.ndarray]:
+    """Join the snippets into turns. Gives each snippet's turn and chance too."""
     gaps = np.array([each.start for each in snippets[1:]]) - [each.end for each in snippets[:-1]]
-    turns = []
+    turns: list[Turn] = []
+    turn_of, chances = np.zeros(len(snippets), int), np.zeros(len(snippets))
     for own in np.split(np.arange(len(snippets)), np.flatnonzero((np.diff(voices) != 0) | (gaps > TURN_GAP)) + 1):
         voice, words = voices[own[0]], tuple(word for index in own for word in snippets[index].words)
         # Snippets share their errors, so a long turn is no surer than its parts, each with a little of its neighbours.
         parts = convolve1d(odds[own].clip(SILENT * 10), (0.5, 1, 0.5), axis=0, mode="constant")
-        confidence = float(softmax(parts, axis=1)[:, voice].mean())
+        turn_of[own], chances[own] = len(turns), softmax(parts, axis=1)[:, voice]
+        confidence = float(chances[own].mean())
         turns.append(Turn(owners[voice], snippets[own[0]].start, snippets[own[-1]].end, words, confidence))
-    return tuple(turns)
+    return tuple(turns), turn_of, chances

@@ -9,17 +9,20 @@ from linecut.footage import Microphone
 from linecut.media.microphones import find_character
 from linecut.wide import saliency
 from linecut.wide.cast import Member, find_cast
-from linecut.wide.chunks import Chunks
+from linecut.wide.chunks import Chunks, Watch
+from linecut.wide.doubts import Doubts
 from linecut.wide.holds import find_holds
 from linecut.wide.mouths import MouthEvidence
-from linecut.wide.presence import people_of, places_at
+from linecut.wide.presence import keys_of, people_of, places_at
 from linecut.wide.recording import Recording
 from linecut.wide.snippets import gather_speech
-from linecut.wide.speakers import SILENT, doubtful_by_mouth, doubtful_turns, find_turns
+from linecut.wide.speakers import SILENT, Diarisation, diarise
 from linecut.wide.stage import Casting, Stage, Turn
 
 
-def build_stage(key: str, recording: Recording, chunks: Chunks, castings: Sequence[Casting], check: Check) -> Stage:
+def build_stage(
+    key: str, recording: Recording, chunks: Chunks, castings: Sequence[Casting], watch: Watch, check: Check
+) -> Stage:
     rate, times = float(recording.rate), recording.times
     sound_chunks = [
         (part.start / rate, _track_names(part.take.microphones), chunk)
@@ -28,23 +31,21 @@ def build_stage(key: str, recording: Recording, chunks: Chunks, castings: Sequen
     ]
     speech = gather_speech(sound_chunks, recording.seconds)
     tracks = [people_of(camera, chunks.picture, rate) for camera in recording.cameras]
-    mouths = MouthEvidence(recording, tracks, speech)
+    keys = [keys_of(camera, chunks.picture, rate) for camera in recording.cameras]
+    mouths = MouthEvidence(recording, tracks, keys, speech)
 
-    def speakers(castings: Sequence[Casting]) -> tuple[list[Member], np.ndarray, tuple[Turn, ...]]:
+    def speakers(castings: Sequence[Casting]) -> tuple[list[Member], np.ndarray, Diarisation]:
         members = find_cast(recording, tracks, mouths.odds, castings)
         lips = np.array([member.lips for member in members]).reshape(len(members), len(speech.snippets)).T
         # Whoever is ignored still has a voice, which must not go to the most similar of the rest.
         lips[:, [member.person.role == "audience" for member in members]] = SILENT
-        return members, lips, find_turns(speech.snippets, lips, _wearers(recording, members))
+        return members, lips, diarise(speech.snippets, lips, _wearers(recording, members), mouths.glimpsed)
 
     # The editor's names play no part in this, so that naming someone asks for no new model work.
     if any(tracks) and speech.snippets:
-        mouths.settle(
-            doubtful_by_mouth(np.array([each.lips for each in find_cast(recording, tracks, mouths.odds, ())]).T),
-            check,
-        )
-        mouths.settle(doubtful_turns(speech.snippets, *speakers(())[1:]), check)
-    members, _, turns = speakers(castings)
+        Doubts(speech.snippets, mouths, lambda: speakers(())[1:]).settle(watch, check)
+    members, _, found = speakers(castings)
+    turns = found.turns
     cast = np.array([member.person.role == "cast" for member in members], bool)
     performing = np.array([member.person.role != "audience" for member in members], bool)
 
