@@ -20,8 +20,9 @@ Means = TypeVar("Means", Watch, Check)
 
 # Seconds for each look, round by round: of all the speech at first, and then of the doubtful.
 FIRST_SPACING, GLIMPSE_SPACINGS, CHECK_SPACINGS = 7.0, (5.0, 3.0, 3.0), (3.0, 1.5, 0.0)
-DECIDED, CONFIDENT = 0.97, 0.9  # chances that need no closer look: from mouths alone, and from all the evidence
+DECIDED, CONFIDENT = 0.97, 0.9  # chances that need no closer look: as a rule, and with voices that are proven
 PROVEN = 0.9  # the chance of naming a speaker by voice alone, from which unwatched lips may stay so
+BUSY = 0.08  # the share of snippets with two speaking mouths, above which a glimpse is not believed
 FEWEST_ENROLMENTS = 2  # by which a person's voice is known
 FREE_SECONDS, SHARE = 30.0, 0.07  # checked in a round, at most: this much, and this share of all the speech
 
@@ -59,7 +60,8 @@ class Doubts:
         found, mouths = self._found, np.nan_to_num(self._lips)
         people = np.array([-1 if turn.person is None else turn.person for turn in found.turns])[found.turn_of]
         outdone = mouths.max(axis=1) > mouths[np.arange(len(mouths)), people].clip(0)
-        return (people < 0) | (found.chances < CONFIDENT) | (found.enrolments[people] < FEWEST_ENROLMENTS) | outdone
+        least = CONFIDENT if found.proof >= PROVEN else DECIDED
+        return (people < 0) | (found.chances < least) | (found.enrolments[people] < FEWEST_ENROLMENTS) | outdone
 
     def _doubtful(self) -> np.ndarray:
         return self._unsure() | (self._found.proof < PROVEN)
@@ -88,8 +90,11 @@ class Doubts:
     def _to_watch(self, spacing: float) -> list[int]:
         """Choose among the snippets that a glimpse has not settled."""
         second, first = np.sort(np.pad(np.nan_to_num(self._lips), ((0, 0), (1, 0)), constant_values=SILENT))[:, -2:].T
-        wanted = self._doubtful() & ((first < SURE) | (second > 0)) | self._unsure() & self._unclear()
-        return self._spread(wanted & self._mouths.glimpsed & ~self._mouths.watched, spacing, -self._lengths)
+        plain, glimpsed = (first >= SURE) & (second < 0), self._mouths.glimpsed
+        # Where several mouths often move, as in cross-talk, a glimpse may catch only the wrong one.
+        misleading = (second > 0)[glimpsed].mean() > BUSY
+        wanted = self._doubtful() & (~plain | misleading) | self._unsure() & self._unclear()
+        return self._spread(wanted & glimpsed & ~self._mouths.watched, spacing, -self._lengths)
 
     def _to_check(self, spacing: float) -> list[int]:
         """Choose among the snippets that watching has not settled, within a budget."""
