@@ -57,7 +57,7 @@ def _paste_head(canvas, picture, x, y, face):
         part[:] = cv2.blendLinear(head, part, matte, 1 - matte)
 
 
-def film_walkers(shared, path, size=(960, 540)):
+def film_walkers(shared, path, size=(960, 540), seconds=SECONDS):
     grid, face = shared / "footage/grid", FACE * size[1]
     room = np.full((*size[::-1], 3), (150, 142, 128), np.uint8)
     _paste_head(room, _frames(grid / "singles")[0], 0.36 * size[0], 0.13 * size[1], face)
@@ -75,7 +75,7 @@ def film_walkers(shared, path, size=(960, 540)):
             _paste_head(canvas, picture, x, y, face)
         return canvas
 
-    return write_video(path, SECONDS, rate=RATE, size=size, draw=draw, options=QUICK)
+    return write_video(path, seconds, rate=RATE, size=size, draw=draw, options=QUICK)
 
 
 TALKERS, SEATS = ("s1", "s31", "s26"), (0.2, 0.5, 0.8)

@@ -90,6 +90,17 @@ def test_microphones_tell_apart_voices_that_are_alike(snippets, named):
     assert speakers(find_turns(alike, lips, {"a": 0, "b": 1, "c": 2} if named else {})) == TURNS
 
 
+def test_voices_name_the_speakers_whose_lips_were_not_watched(snippets):
+    lips, watched = true_lips(snippets), np.array([each.start < 18 for each in snippets])
+    lips[~watched] = np.nan
+    assert speakers(diarise(snippets, lips, {}, watched).turns) == TURNS
+
+
+def test_voices_that_are_alike_are_never_proven(snippets):
+    alike = [replace(each, voice=snippets[0].voice) for each in snippets]
+    assert diarise(alike, true_lips(snippets), {}).proof < 0.6 < 0.8 < diarise(snippets, true_lips(snippets), {}).proof
+
+
 def test_a_recording_split_over_two_files_is_one(shared, talk_project, tmp_path):
     film_talkers(shared, tmp_path / "card/GX010001.mov", 0, 18)
     film_talkers(shared, tmp_path / "card/GX020001.mov", 18, 9)

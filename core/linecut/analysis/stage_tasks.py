@@ -1,17 +1,21 @@
 """Transcribes and scans a recording in chunks, each cached by content, so that memory is flat and a run can resume."""
 
 from collections.abc import Sequence
+from concurrent.futures import Future
+from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 from functools import partial
 from itertools import groupby, pairwise
 from math import ceil
 from pathlib import Path
-from typing import Any
+from typing import TypeVar
 
 from linecut.analysis.run import Run
 from linecut.analysis.scheduler import Scheduler
+from linecut.analysis.stage_proxies import Proxied, find_proxy
 from linecut.analysis.tasks import Call, mouth_task, sound_key
+from linecut.errors import FileError
 from linecut.faces import tracks
 from linecut.faces.excerpts import Excerpt, Mouth
 from linecut.faces.models import TRACKING_MODELS
@@ -36,6 +40,8 @@ from linecut.wide.options import StageOptions
 from linecut.wide.recording import Part, Recording, source_seconds
 from linecut.workers.task import Task, picture_files, sound_files
 
+T = TypeVar("T")
+
 PICTURE_SECONDS, SOUND_SECONDS = 24, 90  # the longest chunks
 FEWEST_BATCHES, LARGEST_BATCH = 16, 12  # of stretches, which share the opening of their file
 
@@ -45,6 +51,8 @@ class StageTasks:
 
     def __init__(self, run: Run, options: StageOptions, models: Sequence[Model]) -> None:
         self._scheduler, self._cache, self._options, self._models = Scheduler(run), run.cache, options, models
+        self._run = run
+        self._proxied: dict[str, Media] = {}  # by fingerprint, the files whose picture is read from a proxy beside them
 
     def chunks(self, recording: Recording, saliency_key: str | None) -> Chunks:
         """Run the models over the recording. `saliency_key` stands for the content of the user's saliency model."""
@@ -52,22 +60,21 @@ class StageTasks:
         saliency = {}
         if model := self._options.saliency_model and self._options.saliency_model.absolute():
             function = "linecut.wide.saliency_model:predict_saliency"
-            saliency = {id: self._start(each, Maps, function, saliency_key, model, model) for id, each in files.items()}
-        sound = [list(map(self._scheduler.start, self._sound_tasks(part, recording.rate))) for part in recording.parts]
-        used = [each for each in self._models if each in TRACKING_MODELS]
-        function, key = "linecut.wide.picture_scan:scan_chunk", (tracks.VERSION, used)
-        picture = {id: self._start(each, PictureChunk, function, key, used) for id, each in files.items()}
-
-        def results(jobs: list[Any]) -> list[Any]:
-            return list(map(self._scheduler.result, jobs))
-
-        maps = {id: results(jobs) for id, jobs in saliency.items()}
-        return Chunks(list(map(results, sound)), {id: results(jobs) for id, jobs in picture.items()}, maps)
+            for id, each in files.items():
+                saliency[id] = self._start(self._picture_tasks(each, Maps, function, saliency_key, model, model))
+        sound = [self._start(self._sound_tasks(part, recording.rate)) for part in recording.parts]
+        proxies = {id: self._proxy(each) for id, each in files.items()}
+        scans = {
+            id: self._start(self._scan_tasks(proxy.media if proxy else files[id])) for id, proxy in proxies.items()
+        }
+        maps = {id: self._results(jobs) for id, jobs in saliency.items()}
+        heard = list(map(self._results, sound))
+        return Chunks(heard, {id: self._picture(files[id], proxies[id], jobs) for id, jobs in scans.items()}, maps)
 
     def watch(self, stretches: Sequence[tuple[Media, Stretch]]) -> list[Lips]:
         """Measure the lips in each stretch of a file."""
         size, tasks = min(len(stretches) // FEWEST_BATCHES + 1, LARGEST_BATCH), []
-        for media, pairs in groupby(stretches, lambda pair: pair[0]):
+        for media, pairs in groupby(stretches, lambda pair: self._as_read(pair[0])):
             own = [stretch for _, stretch in pairs]
             for batch in (own[first : first + size] for first in range(0, len(own), size)):
                 work = Call("linecut.wide.lip_scan:scan_lips", media, batch)
@@ -77,19 +84,50 @@ class StageTasks:
 
     def check(self, excerpts: Sequence[Excerpt]) -> list[Sequence[Mouth]]:
         """Check the mouths in each excerpt."""
-        tasks = [mouth_task(each, self._models, self._cache) for each in excerpts]
+        tasks = [
+            mouth_task(replace(each, media=self._as_read(each.media)), self._models, self._cache) for each in excerpts
+        ]
         return [each.faces for each in self._scheduler.results(tasks)]
 
-    def _start(self, media: Media, kind: type, function: str, key: object, model: object, *files: Path) -> list[Any]:
-        """Start a function on each chunk of a camera file. `files` are those that it reads besides."""
+    def _start(self, tasks: Sequence[Task[T]]) -> list[Future[T]]:
+        return list(map(self._scheduler.start, tasks))
+
+    def _results(self, jobs: Sequence[Future[T]]) -> list[T]:
+        return list(map(self._scheduler.result, jobs))
+
+    def _as_read(self, media: Media) -> Media:
+        return self._proxied.get(media.fingerprint, media)
+
+    def _proxy(self, media: Media) -> Proxied | None:
+        """Find a proxy beside a file, unless the scan of the file itself has begun."""
+        entry = self._scan_tasks(media)[0].entry
+        return None if entry and entry.path.exists() else find_proxy(media, self._run)
+
+    def _picture(self, media: Media, proxy: Proxied | None, jobs: list[Future[PictureChunk]]) -> list[PictureChunk]:
+        """Wait for a file's scan. If that was of a proxy which proves too small or damaged, scan the original."""
+        if not proxy:
+            return self._results(jobs)
+        with suppress(FileError):
+            if proxy.shows_lips(chunks := self._results(jobs)):
+                self._proxied[media.fingerprint] = proxy.media
+                return chunks
+        return self._scheduler.results(self._scan_tasks(media))
+
+    def _scan_tasks(self, media: Media) -> list[Task[PictureChunk]]:
+        used = [each for each in self._models if each in TRACKING_MODELS]
+        function = "linecut.wide.picture_scan:scan_chunk"
+        return self._picture_tasks(media, PictureChunk, function, (tracks.VERSION, used), used)
+
+    def _picture_tasks(
+        self, media: Media, kind: type[T], function: str, key: object, model: object, *files: Path
+    ) -> list[Task[T]]:
+        """Make a task of a function on each chunk of a camera file. `files` are those that it reads besides."""
         return [
-            self._scheduler.start(
-                Task(
-                    Call(function, media, start, end, model),
-                    (*picture_files(media), *files),
-                    float(end - start),
-                    self._cache.entry(kind, PICTURE_VERSION, key, media.picture_content, start, end),
-                )
+            Task(
+                Call(function, media, start, end, model),
+                (*picture_files(media), *files),
+                float(end - start),
+                self._cache.entry(kind, PICTURE_VERSION, key, media.picture_content, start, end),
             )
             for start, end in _spans(media.duration, PICTURE_SECONDS)
         ]

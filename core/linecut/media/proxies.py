@@ -9,6 +9,7 @@ from pathlib import Path
 
 from linecut.footage import Media
 from linecut.media.discovery import clip_name
+from linecut.media.suffixes import MEDIA_SUFFIXES
 from linecut.util.cache import digest
 from linecut.util.stamps import fingerprint
 
@@ -51,6 +52,22 @@ def pair_proxies(
             elif proxies:
                 notes.append(f"{proxies[0].path} is not used for {original.path}: its length or timecode differs.")
     return [result[path] for path in sorted(result)], lacking, notes
+
+
+def proxies_beside(original: Path) -> list[Path]:
+    """List the files that are named as its proxies, in its folder or in a proxy folder within or next to that."""
+
+    def inside(folder: Path) -> list[Path]:
+        try:
+            return sorted(folder.iterdir())
+        except OSError:
+            return []
+
+    own = inside(original.parent)
+    folders = [each for each in (*own, *inside(original.parent.parent)) if _PROXY_FOLDER.fullmatch(each.name)]
+    files = [*own, *(file for folder in folders for file in inside(folder))]
+    namesakes = (each for each in files if each != original and _shared_name(each) == _shared_name(original))
+    return [each for each in namesakes if each.suffix.lower() in MEDIA_SUFFIXES and _looks_like_proxy(each)]
 
 
 def _shared_name(path: Path) -> str:
