@@ -25,6 +25,7 @@ from linecut_app.panel.models.session import Session
 
 _MORE_TAKES = "more takes"
 _READY_WORKERS = 4  # each holds memory while it waits, for up to two minutes; more start with the work
+_FIRST_NEEDED = ("filelock", "linecut.script.fountain", "linecut.media.sync", "linecut.analysis.pipeline")
 
 
 def snapshot(project: Project, sources: Sources) -> Entry[PackedScenes]:
@@ -56,8 +57,11 @@ def _get_ready() -> None:
     """Load what analysis starts with, in the child process and its workers."""
     for module in ("linecut.speech.pipeline", "linecut.faces.scan"):
         _workers().warm_up(module, _READY_WORKERS)
-    for module in ("linecut.script.formats", "linecut.analysis.pipeline"):
+    for module in _FIRST_NEEDED:
         import_module(module)
+    from linecut.script.language import main_language
+
+    main_language(["This loads the model that tells the language of a script."])
 
 
 def _analyse(folder: Path, sources: Sources, shown: int, report: Report) -> bool:
