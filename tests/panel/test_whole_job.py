@@ -246,7 +246,9 @@ def test_takes_appear_as_they_finish_and_a_killed_worker_loses_none(demo, projec
     panel_model = PlainPanelModel(project)
     panel_model.analysis.get_ready()
     panel_model.new_job.add([demo.script, demo.folder / "takes"])
-    panel_model.settle(until=lambda: panel_model.session.edit or panel_model.idle)
+    panel_model.settle(
+        until=lambda: (panel_model.session.edit and panel_model.session.scene.people) or panel_model.idle
+    )
     worker = psutil.Process(panel_model.analysis.child.process.pid)
     for process in (worker, *worker.children(recursive=True)):
         process.kill()
