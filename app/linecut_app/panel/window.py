@@ -323,7 +323,9 @@ class Window(QMainWindow):
             counts = (len(session.cut.dropped), "dropped"), (len(session.cut.edit.missing), "missing")
             parts += [f"{count} {what}" for count, what in counts if count]
         self.scenes.setVisible(len(self.panel_model.analysis.scenes) > (1 if self.layouts.compact else 0))
-        self.summary.setText("  ·  ".join(parts[-1:] if self.layouts.compact else parts))
+        if self.layouts.compact:  # there is room for one fact, or for the provisional badge
+            parts = [] if session.state and session.scene.provisional else parts[-1:]
+        self.summary.setText("  ·  ".join(parts))
         self._show_doubt(self.layouts.compact)
         self.send.setText(f"Send to {HOSTS[self.panel_model.new_job.sources.host or 'resolve']}")
         self.send.setEnabled(bool(session.edit) and not self.panel_model.transfers.task)
