@@ -111,7 +111,8 @@ def _repeat_model_work(video, project):
             result = replace(result, start=shift, heard=_shortened(result.heard, int(100 * task.seconds) - 1))
         else:
             tracks = tuple(replace(each, times=each.times + shift) for each in result.tracks)
-            result = replace(result, tracks=tracks, motion=replace(result.motion, times=result.motion.times + shift))
+            motion = replace(result.motion, times=result.motion.times + shift)
+            result = replace(result, tracks=tracks, motion=motion, keys=tuple(key + shift for key in result.keys))
         task.entry.save(result)
         return real(scheduler, task)
 

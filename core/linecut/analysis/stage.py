@@ -68,10 +68,12 @@ def _analyze(paths: Sequence[Path], project: Project, options: StageOptions, run
 
     def work() -> Stage:
         from linecut.analysis.stage_tasks import StageTasks
+        from linecut.wide.mouths import MouthOdds
         from linecut.wide.stage_builder import build_stage
 
         tasks = StageTasks(run, options, models)
-        return build_stage(key, recording, tasks.chunks(recording, model), castings, tasks.watch, tasks.check)
+        kept = partial(run.cache.entry, MouthOdds, code_stamp(), recording, options, models)
+        return build_stage(key, recording, tasks.chunks(recording, model), castings, tasks.watch, tasks.check, kept)
 
     stage = run.cache.entry(Stage, key).get(work)
     about_files = without(gathered.notes, Kind.TAKE_GROUPING)

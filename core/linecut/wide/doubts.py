@@ -20,7 +20,7 @@ Means = TypeVar("Means", Watch, Check)
 
 # Seconds for each look, round by round: of all the speech at first, and then of the doubtful.
 FIRST_SPACING, GLIMPSE_SPACINGS, CHECK_SPACINGS = 7.0, (5.0, 3.0, 3.0), (3.0, 1.5, 0.0)
-DECIDED, CONFIDENT = 0.97, 0.9  # chances that need no closer look: as a rule, and with voices that are proven
+DECIDED, CONFIDENT = 0.97, 0.9  # chances that need no closer look: as a rule, and with proven voices
 PROVEN = 0.9  # the chance of naming a speaker by voice alone, from which unwatched lips may stay so
 BUSY = 0.08  # the share of snippets with two speaking mouths, above which a glimpse is not believed
 FEWEST_ENROLMENTS = 2  # by which a person's voice is known

@@ -5,6 +5,7 @@ watch. A check then goes frame by frame. A snippet that the tracks follow closel
 """
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -28,6 +29,16 @@ STILL = -4.0  # log odds under which a mouth needs no closer look
 GLIMPSE = 0.6  # seconds
 
 
+@dataclass(frozen=True)
+class MouthOdds:
+    """What looking at the mouths has found, as `MouthEvidence` holds it."""
+
+    storage_key = "mouth-odds"
+
+    odds: np.ndarray  # (person, snippet)
+    glimpsed: np.ndarray
+
+
 class MouthEvidence:
     def __init__(
         self, recording: Recording, people: Sequence[Sequence[PersonTrack]], keys: Sequence[np.ndarray], speech: Speech
@@ -45,6 +56,12 @@ class MouthEvidence:
         self.costs = np.array([[each.cost if each else 0 for each in own] for own in self._glimpses]).sum(axis=0)
         """For each snippet, about the seconds that must be decoded for a glimpse of it."""
         self.glimpsed, self.watched, self.checked = self.costs == 0, self.costs == 0, np.zeros(len(self.costs), bool)
+
+    def found(self) -> MouthOdds:
+        return MouthOdds(np.array(list(self.odds.values())), self.glimpsed)
+
+    def restore(self, found: MouthOdds) -> None:
+        self.odds, self.glimpsed = dict(zip(self.odds, found.odds, strict=True)), found.glimpsed
 
     def glimpse(self, chosen: Sequence[int], watch: Watch) -> None:
         """Measure everyone's lips in a part of those snippets."""
@@ -100,7 +117,7 @@ class MouthEvidence:
         """Find the reel that holds the middle of a span, and the part of the span that it holds."""
         rate = float(self._recording.rate)
         reel = next((each for each in camera.reels if each.start <= (start + end) / 2 * rate < each.end), None)
-        return reel and (reel, max(start, reel.start / rate), min(end, reel.end / rate))
+        return (reel, max(start, reel.start / rate), min(end, reel.end / rate)) if reel else None
 
     def _stretch(
         self, wanted: tuple[float, float], camera: Camera, people: Sequence[PersonTrack]

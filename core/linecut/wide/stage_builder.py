@@ -1,18 +1,19 @@
 """Builds a Stage from the chunks of a recording."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
 from linecut.faces.excerpts import Check
 from linecut.footage import Microphone
 from linecut.media.microphones import find_character
+from linecut.util.cache import Entry
 from linecut.wide import saliency
 from linecut.wide.cast import Member, find_cast
 from linecut.wide.chunks import Chunks, Watch
 from linecut.wide.doubts import Doubts
 from linecut.wide.holds import find_holds
-from linecut.wide.mouths import MouthEvidence
+from linecut.wide.mouths import MouthEvidence, MouthOdds
 from linecut.wide.presence import keys_of, people_of, places_at
 from linecut.wide.recording import Recording
 from linecut.wide.snippets import gather_speech
@@ -21,8 +22,15 @@ from linecut.wide.stage import Casting, Stage, Turn
 
 
 def build_stage(
-    key: str, recording: Recording, chunks: Chunks, castings: Sequence[Casting], watch: Watch, check: Check
+    key: str,
+    recording: Recording,
+    chunks: Chunks,
+    castings: Sequence[Casting],
+    watch: Watch,
+    check: Check,
+    kept: Callable[..., Entry[MouthOdds]],
 ) -> Stage:
+    """`kept` gives the place in the cache for the mouths' odds, from what else they depend on."""
     rate, times = float(recording.rate), recording.times
     sound_chunks = [
         (part.start / rate, _track_names(part.take.microphones), chunk)
@@ -41,9 +49,14 @@ def build_stage(
         lips[:, [member.person.role == "audience" for member in members]] = SILENT
         return members, lips, diarise(speech.snippets, lips, _wearers(recording, members), mouths.glimpsed)
 
+    def look_at_mouths() -> MouthOdds:
+        Doubts(speech.snippets, mouths, lambda: speakers(())[1:]).settle(watch, check)
+        return mouths.found()
+
     # The editor's names play no part in this, so that naming someone asks for no new model work.
     if any(tracks) and speech.snippets:
-        Doubts(speech.snippets, mouths, lambda: speakers(())[1:]).settle(watch, check)
+        entry = kept([each.start for each in speech.snippets], [person.pose for person in mouths.odds])
+        mouths.restore(entry.get(look_at_mouths))
     members, _, found = speakers(castings)
     turns = found.turns
     cast = np.array([member.person.role == "cast" for member in members], bool)
