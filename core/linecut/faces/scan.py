@@ -33,6 +33,7 @@ SWEEPS = (
 SETTLED_SPACING = 3.4  # times the plan's least spacing: the most between glances while everyone keeps their place
 # The same, once nothing else in the picture has changed for as long. A frame far from a key frame costs ten times more.
 STILL_SPACING, STILL_SPACING_BETWEEN_KEYS = 7.0, 12.0
+LEAST_STILL = 3.0  # seconds; any shot can be still for less
 STILL_BURST_SPACING = 15.0  # seconds, once everyone's lips have been seen both speaking and at rest
 BODY_SEARCHES = 3  # in a file, while everyone keeps their place
 LONGEST_BODY_SPACING = 30.0  # seconds
@@ -86,7 +87,8 @@ class _Scanner:
 
     @property
     def _still_seconds(self) -> float:
-        return max(0.0, self._glances[-1][0] - self._still_since) if self._glances else 0.0
+        seconds = self._glances[-1][0] - self._still_since if self._glances else 0.0
+        return seconds if seconds >= LEAST_STILL else 0.0
 
     def glance(self, frame: Frame, skipped: Iterable[Frame] = ()) -> None:
         """Find every face. If someone has come, gone or moved, go back over the `skipped` frames to learn when."""
@@ -157,7 +159,7 @@ class _Scanner:
         last = max(self._bodies, default=-np.inf)
         if heads and self._person_detector and time - last >= wait:
             # Each reading is judged by the searches nearest to it, so one that is not needed is still recorded.
-            same = last >= self._still_since and are_in_place(heads, self._with_bodies, 1)
+            same = self._still_seconds and last >= self._still_since and are_in_place(heads, self._with_bodies, 1)
             self._bodies[time] = self._bodies[last] if same else find_bodies(image, self._person_detector)
             self._with_bodies = heads
 
