@@ -64,7 +64,8 @@ class TakeTasks:
             take: self._cache.entry(Transcript, transcripts.VERSION, sound_key(take.used_microphones), language, model)
             for take in takes
         }
-        new = sum(not entry.path.exists() for entry in entries.values())
+        cached = [take for take in takes if entries[take].path.exists()]
+        new = len(takes) - len(cached)
         order = transcription_order({take: _sound_seconds(take) for take in takes})
         at_once = min(new, sum(not earlier for earlier in order.values()))
 
@@ -72,14 +73,17 @@ class TakeTasks:
             threads = self._workers.threads_for(among) if new else 1
             scheduler.expected -= _sound_seconds(take)
             microphones = take.used_microphones
-            others = [self._transcripts[other] for other in order[take] if other in self._transcripts]
+            # Two files with one sound are one hearing of it.
+            heard = {entries[other]: self._transcripts[other] for other in order[take] if other in self._transcripts}
+            others = list(heard.values())
             work = Call("linecut.speech.pipeline:transcribe_take", microphones, language, model, threads, others)
             files = sound_files(each.source.media for each in microphones)
             return scheduler.start(
                 Task(work, files, _sound_seconds(take), entries[take], partial(prepared_model, model))
             )
 
-        waiting = list(order)
+        order |= {take: [] for take in cached}
+        waiting = list(dict.fromkeys([*cached, *order]))
         jobs: dict[Take, Future[Transcript]] = {}
         done: set[Take] = set()
         # A camera that ran on over several recordings must wait for the speech of them all.

@@ -92,8 +92,8 @@ class _Scanner:
 
     def glance(self, frame: Frame, skipped: Iterable[Frame] = ()) -> None:
         """Find every face. If someone has come, gone or moved, go back over the `skipped` frames to learn when."""
-        # In a picture that has not changed, a sweep would find what the last one did.
-        image, heads = self._tracker.find(frame, search=True, sweep=not self._still_seconds)
+        unchanged_since = self._still_since if self._still_seconds else np.inf
+        image, heads = self._tracker.find(frame, search=True, unchanged_since=unchanged_since)
         if self._still_seconds and not self._is_still(self._thumbnail_of(image), heads):
             image, heads = self._tracker.find(frame, search=True)
         in_place = are_in_place(heads, self._heads, 0.2)

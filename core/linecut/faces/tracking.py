@@ -127,11 +127,11 @@ class Tracker:
         ]
 
     def find(
-        self, frame: Frame, *, search: bool, near: Sequence[Head] = (), sweep: bool = True
+        self, frame: Frame, *, search: bool, near: Sequence[Head] = (), unchanged_since: float = np.inf
     ) -> tuple[np.ndarray, list[Head]]:
         """Find the known faces again, and new ones `near` those given or, with `search`, anywhere.
 
-        Without `sweep`, a search leaves out the smallest faces.
+        A sweep for small faces is not repeated if the picture is `unchanged_since` a time before the last one.
 
         Returns the frame as RGB too, at the size that was used.
         """
@@ -163,8 +163,8 @@ class Tracker:
                 heads = with_detections(image, heads, self._detector.in_window(image, window), believed)
         if search and not any(head.points is not None for head in heads):  # one face may fill the frame
             heads = with_detections(image, heads, self._detector.in_frame(image, 2), believed)
-        for each in self._sweeps if search and sweep else ():
-            if self._is_due(each, time, heads):
+        for each in self._sweeps if search else ():
+            if self._swept.get(each, -np.inf) < unchanged_since and self._is_due(each, time, heads):
                 self._swept[each] = time
                 image = image if len(image) >= SWEEP_PIXELS / each.side else image_of(frame, SWEEP_PIXELS / each.side)
                 found = (detector(None) if each.tiled else self._detector).in_frame(image, each.side)
