@@ -112,6 +112,12 @@ class Media:
     def with_proxy(self, proxy: "Media") -> "Media":
         return replace(self, proxy=proxy.path, proxy_content=proxy.content)
 
+    def without_proxy(self) -> "Media":
+        """Give it as read from its original, unless that is raw."""
+        if any(file.raw for _, file in self.files):
+            return self
+        return replace(self, proxy=None, proxy_content="", chapters=tuple(map(Media.without_proxy, self.chapters)))
+
 
 @dataclass(frozen=True)
 class PunchIn:

@@ -73,6 +73,14 @@ def test_a_render_loses_only_the_file(faults, good, bad, tmp_path, kind, fault):
     assert heard == pytest.approx([105, 305 if kind == "picture" else 0, 125], abs=8)
 
 
+def test_a_render_shows_the_proxy_of_an_original_that_crashes_the_decoder(faults, good, bad, tmp_path):
+    faults.plan("picture", "bad.mov", "crash")
+    [note] = linecut.export(cut_of((bad.with_proxy(good), 0, 10)), tmp_path / "cut.mp4")
+    assert f"{bad.path} cannot be read, so its proxy is shown" in note
+    with FrameReader(probe(tmp_path / "cut.mp4")) as reader:
+        assert picture_number(reader.frame_at(Fraction(5, 25)).rgb()) == 105
+
+
 @pytest.mark.parametrize(("fault", "cause"), [("crash", "crashed"), ("spin", "hung")])
 def test_the_player_shows_a_card_for_the_file_and_plays_the_rest(faults, good, bad, fault, cause):
     def shown_at(frame):

@@ -58,10 +58,10 @@ class Render:
         self._beneath = beneath_mattes(edit)
 
     def write(self, path: Path, review: Review) -> None:
-        is_drawn_on = bool(review.burn_ins or review.watermark)
-        copies = [] if is_drawn_on or review.small or self._lut or self._codec != CODECS["h264"] else self._copies()
+        may_copy = self._codec == CODECS["h264"] and not (review.is_drawn_on or review.small or self._lut)
+        copies = self._copies() if may_copy else []
         pictures = self._pictures(copies)
-        if is_drawn_on:
+        if review.is_drawn_on:
             pictures = BurnIns(self._edit, review, self._size).over(pictures)
         progress = lambda *seconds: send_message(seconds)  # noqa: E731
         write_movie(self._edit, pictures, self._read, path, self._size, progress, self._codec, copies)

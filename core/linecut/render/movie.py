@@ -8,6 +8,7 @@ from linecut.edit import Edit
 from linecut.errors import FileError, LinecutError, WorkerLostError
 from linecut.render.codecs import codec_for
 from linecut.render.fonts import undrawable
+from linecut.render.originals import with_originals
 from linecut.render.streams import Stream
 from linecut.timelines.options import ExportOptions
 from linecut.timelines.review import Review
@@ -38,7 +39,9 @@ def write(edit: Edit, path: Path, options: ExportOptions) -> Iterable[str]:
 
     with Process(patience()) as process:
         while True:
-            work, decoding = partial(_render, edit, path, size, options.lut, options.review, frozenset(failed)), None
+            undecodable = {stream.file for stream in failed if stream.kind == "picture"}
+            shown, unread = (edit, []) if options.review.is_drawn_on else with_originals(edit, undecodable)
+            work, decoding = partial(_render, shown, path, size, options.lut, options.review, frozenset(failed)), None
             try:
                 error = process.run(work, [], seconds, verb="render", on_message=on_message)
                 break
@@ -50,7 +53,10 @@ def write(edit: Edit, path: Path, options: ExportOptions) -> Iterable[str]:
                 failed[decoding] = lost.cause
     if error:
         raise error
+    yield from (f"{original} cannot be read, so its proxy is shown." for original in unread)
     for stream, cause in failed.items():
+        if stream.kind == "picture" and stream.file in unread:
+            continue
         result = "its shots are marked MEDIA OFFLINE" if stream.kind == "picture" else "its sound is left out"
         yield f"the decoder {cause} on {stream.file}, so {result}."
     names = [name for _, name in edit.sections] or [edit.name]

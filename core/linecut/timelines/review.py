@@ -35,3 +35,8 @@ class Review:
             raise LinecutError(f"There is no codec called {self.codec!r}: choose {', '.join(get_args(CodecName))}.")
         if len(self.watermark) > LONGEST_WATERMARK:
             raise LinecutError(f"A watermark may have at most {LONGEST_WATERMARK} letters.")
+
+    @property
+    def is_drawn_on(self) -> bool:
+        """Whether it has a burn-in or a watermark. Such a movie is made from proxies, where there are any."""
+        return bool(self.burn_ins or self.watermark)
