@@ -128,6 +128,27 @@ def test_nothing_is_copied_where_that_would_be_wrong(tmp_path, settings, review)
     assert sum(frame.key_frame for frame in frames) == 1
 
 
+def test_a_frame_with_a_hole_in_it_is_not_passed_on(tmp_path):
+    media = take(tmp_path / "a.mp4")
+    with av.open(media.path) as file:
+        packet = [each for each in file.demux() if each.is_keyframe][2]
+    with media.path.open("r+b") as file:
+        file.seek(packet.pos + packet.size - 100)
+        file.write(bytes(64))
+    export(edit_of(shot(media, 0, 0, 96), size=SIZE), tmp_path / "cut.mp4")
+    with av.open(tmp_path / "cut.mp4") as file:
+        packets = [bytes(each) for each in file.demux(video=0)]
+    assert not any(bytes(8) in each for each in packets) and len(decoded(tmp_path / "cut.mp4")) == 96
+
+
+def test_an_open_gop_does_not_leave_the_movie_without_key_frames(tmp_path):
+    options = {"preset": "veryfast", "x264-params": "scenecut=0:keyint=12:open-gop=1:bframes=3:b-adapt=0"}
+    media = probe(write_video(tmp_path / "a.mp4", 20, rate=5, options=options, colorspace=1))
+    assert render(tmp_path, shot(media, 0, 0, 100), rate=Fraction(5))[0] == list(range(100))
+    keys = [frame.time for frame in decoded(tmp_path / "cut.mp4") if frame.key_frame]
+    assert np.diff([*keys, 20]).max() <= 12
+
+
 def test_a_shot_runs_from_one_chapter_into_the_next(tmp_path):
     one, two = take(tmp_path / "a.mp4"), take(tmp_path / "b.mp4")
     both = replace(one, duration=one.duration + two.duration, chapters=(one, two))

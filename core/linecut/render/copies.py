@@ -25,6 +25,9 @@ from linecut.render.codecs import BT709
 from linecut.timelines.layout import source_time, trimmed, visible
 
 HIGHEST_BIT_RATE = 60_000_000  # above which a copy is too large to pass round
+LONGEST_GROUP = (
+    12  # seconds from an IDR frame, past which a player would be slow to seek. An open GOP may have just one.
+)
 LEAST_SHARE = 0.5  # of the frames. With fewer, it is quicker to encode all at the usual quality than the rest at more.
 
 
@@ -111,7 +114,7 @@ def copies_in(shot: PictureEvent, rate: Fraction) -> list[Copy]:
     shown, copies, copied_to = Counter(each.place for each in coded), list[Copy](), -1
     starts = [at for at, each in enumerate(coded) if each.is_idr]
     for start, end in zip(starts, [*starts[1:], len(coded)], strict=False):
-        first, places = coded[start], _whole_places(coded[start:end], shown, shot)
+        first, places = coded[start], _whole_places(coded[start:end][: int(LONGEST_GROUP * rate)], shown, shot)
         if not places or not first.headers:
             continue
         if start == copied_to and (copies[-1].record_out, copies[-1].headers) == (min(places), first.headers):
@@ -196,7 +199,8 @@ def _scan(
                 headers = None
         except h264.UnsupportedError:
             headers = None
-        if not slices or not sets <= known or packet.is_corrupt or packet.is_discard:
+        is_damaged = packet.is_corrupt or not slices or any(map(h264.is_damaged, slices))
+        if is_damaged or not sets <= known or packet.is_discard:
             headers = None
         yield _Scanned(place_of(packet.pts), packet.pts, is_idr, headers, idr_id)
 

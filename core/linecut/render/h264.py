@@ -72,6 +72,11 @@ def slices_among(units: Iterable[bytes]) -> list[bytes]:
     return [unit for unit in units if kind_of(unit) in (SLICE, IDR_SLICE)]
 
 
+def is_damaged(unit: bytes) -> bool:
+    """Tell whether it holds what no unit may (7.4.1), such as the zeros that a bad copy of a file leaves."""
+    return b"\0\0\0" in unit
+
+
 def read_sps(unit: bytes) -> SequenceParameters:
     """Read an SPS (7.3.2.1.1) whose frames a High-profile decoder takes, and that has no scaling matrices."""
     bits = _Bits(unit)
