@@ -77,6 +77,15 @@ def test_names_merges_and_pins_are_kept_until_forgotten(direct):
     assert [each["name"] for each in direct("--forget")["people"]] == ["Person 1", "Person 2", "Person 3"]
 
 
+def test_two_who_are_seen_at_once_merge_into_the_second_and_no_decision_is_lost(direct):
+    direct("--pin", "7-12=3", "--keep-pins")
+    direct("--merge", "3=1")
+    result = direct("--name", "1=Ray")
+    assert [each["name"] for each in result["people"]] == ["Ray", "Person 2"]
+    assert not [note for note in result["notes"] if "Not applied" in note]
+    assert [shot["people"] for shot in result["shots"] if shot["start"] < 11.8 and shot["end"] > 7.2] == [["Ray"]]
+
+
 def test_a_name_that_ends_like_a_size_can_be_pinned(direct):
     shots = direct("--name", "3=Glenn Close", "--pin", "0-27=glenn close")["shots"]
     assert {name for shot in shots for name in shot["people"]} == {"Glenn Close"}

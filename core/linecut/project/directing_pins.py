@@ -22,7 +22,7 @@ def saved_pins(decisions: DirectingDecisions, stage: Stage) -> tuple[Pin, ...]:
         people = {stage.person_at(spot) for spot in saved.people}
         if saved.fingerprint in sources and None not in people:
             start, end = recording_seconds(sources[saved.fingerprint], np.array([saved.start, saved.end])).tolist()
-            indices = tuple(sorted(each or 0 for each in people))
+            indices = tuple(sorted({each or 0 for each in people}))  # two may have been merged since
             pins.append(Pin(start, end, indices, saved.size, saved.camera, saved.exact))
     return tuple(pins)
 

@@ -1,12 +1,13 @@
 """Matches people across the cameras, tells the cast from the audience, and applies the editor's changes."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
 from linecut.faces.identity import PersonTrack, person_at, resemblances
+from linecut.faces.tracks import Track
 from linecut.scene import Spot
 from linecut.wide.recording import Recording, recording_seconds
 from linecut.wide.speakers import SURE
@@ -26,10 +27,21 @@ class Member:
     def absorb(self, other: "Member") -> None:
         for camera, track in other.by_camera.items():
             if camera in self.by_camera:
-                self.by_camera[camera] = PersonTrack([*self.by_camera[camera].tracks, *track.tracks])
+                own = self.by_camera[camera]
+                self.by_camera[camera] = PersonTrack([*own.tracks, *_while_away(track, own)])
             else:
                 self.by_camera[camera] = track
         self.lips = np.fmax(self.lips, other.lips)
+
+
+def _while_away(person: PersonTrack, other: PersonTrack) -> Iterator[Track]:
+    """Yield the parts of a person's tracks in which the other is not on screen, since nobody is in two places."""
+    absences = np.r_[-np.inf, other.stays.ravel(), np.inf].reshape(-1, 2)
+    for track in person.tracks:
+        for left, back in absences:
+            rows = slice(np.searchsorted(track.times, left, "right"), np.searchsorted(track.times, back))
+            if len(track.times[rows]):
+                yield track.rows(rows)
 
 
 def find_cast(
@@ -59,8 +71,11 @@ def find_cast(
     members.sort(key=lambda member: member.person.role != "cast")
     for number, member in enumerate(members, 1):
         member.person = replace(member.person, name=f"Person {number}", number=number)
+    # Found before any merge, which may take a face from its spot.
+    spots = [spot for each in castings for spot in (each.who, each.same_as) if spot]
+    found = {spot: owner for spot in spots if (owner := _member_at(spot, members, recording))}
     for casting in castings:
-        _apply_casting(casting, members, recording)
+        _apply_casting(casting, members, found)
     return members
 
 
@@ -108,7 +123,7 @@ def _same_person_odds(new: Member, old: Member, camera: int) -> float:
     return looks + min(either, 10) * ((one & other).sum() / max(either, 1) - 0.3)
 
 
-def member_at(spot: Spot, members: Sequence[Member], recording: Recording) -> Member | None:
+def _member_at(spot: Spot, members: Sequence[Member], recording: Recording) -> Member | None:
     for number, camera in enumerate(recording.cameras):
         for source in {reel.source for reel in camera.reels if reel.source.media.fingerprint == spot.fingerprint}:
             owners = {each.by_camera[number]: each for each in members if number in each.by_camera}
@@ -117,8 +132,9 @@ def member_at(spot: Spot, members: Sequence[Member], recording: Recording) -> Me
     return None
 
 
-def _apply_casting(casting: Casting, members: list[Member], recording: Recording) -> None:
-    member = member_at(casting.who, members, recording)
+def _apply_casting(casting: Casting, members: list[Member], found: dict[Spot, Member]) -> None:
+    """`found` has the member at each spot, and is kept true through a merge."""
+    member = found.get(casting.who)
     if member is None:
         return
     if casting.name:
@@ -126,6 +142,10 @@ def _apply_casting(casting: Casting, members: list[Member], recording: Recording
         member.person = replace(member.person, name=casting.name, named=True, role=role)
     if casting.ignored is not None:
         member.person = replace(member.person, role="ignored" if casting.ignored else "cast")
-    if casting.same_as and (kept := member_at(casting.same_as, members, recording)) and kept is not member:
+    if casting.same_as and (kept := found.get(casting.same_as)) and kept is not member:
+        spots = [spot for spot, owner in found.items() if owner is member]
+        found.update(dict.fromkeys(spots, kept))
+        merged = (*kept.person.merged, *member.person.merged, member.person.spot, *spots)
+        kept.person = replace(kept.person, merged=tuple(dict.fromkeys(merged)))
         kept.absorb(member)
         members.remove(member)

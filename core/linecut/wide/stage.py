@@ -27,6 +27,7 @@ class StagePerson:
     y: float
     role: Role = "cast"  # only the cast get shots
     named: bool = False  # by the user
+    merged: tuple[Spot, ...] = ()  # the spots of those who were merged into them, who may have stood elsewhere
 
 
 @dataclass(frozen=True)
@@ -95,7 +96,10 @@ class Stage:
         return sum(turn.end - turn.start for turn in self.turns if turn.person == person)
 
     def person_at(self, spot: Spot) -> int | None:
-        """Find the index of whoever was at the spot."""
+        """Find the index of whoever was at the spot, or of whom they were merged into."""
+        for index, person in enumerate(self.people):
+            if spot in person.merged:
+                return index
         for number, camera in enumerate(self.recording.cameras):
             for reel in (each for each in camera.reels if each.source.media.fingerprint == spot.fingerprint):
                 frame = recording_seconds(reel.source, np.array(spot.time)) * float(self.recording.rate)
