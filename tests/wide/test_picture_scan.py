@@ -1,6 +1,7 @@
 from fractions import Fraction
 
 import numpy as np
+import pytest
 
 import linecut
 from linecut.analysis.stage_proxies import Proxied
@@ -31,3 +32,13 @@ def test_a_proxy_beside_the_file_is_analysed_in_its_place_and_used_for_nothing_e
     original = write_video(tmp_path / "wide.mp4", 3, rate=RATE, size=(1280, 720), options=QUICK)  # shows nobody
     stage = linecut.analyze_stage(original, project=tmp_path / "project", workers=1)
     assert len(stage.cast) >= 3 and [each.picture_file for each in stage.recording.media] == [original]
+
+
+@pytest.mark.parametrize(
+    ("given", "size", "used"), [(".", (1280, 720), True), (".", (720, 720), False), ("wide.mp4", (720, 720), False)]
+)
+def test_a_proxy_is_analysed_only_if_it_has_the_shape_of_its_original(shared, tmp_path, given, size, used):
+    film_walkers(shared, tmp_path / "day/Proxy/wide.mp4", seconds=2)
+    write_video(tmp_path / "day/wide.mp4", 2, rate=RATE, size=size, options=QUICK)  # shows nobody
+    stage = linecut.analyze_stage(tmp_path / "day" / given, project=tmp_path / "project", workers=1)
+    assert bool(stage.cast) == used

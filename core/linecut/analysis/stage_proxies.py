@@ -1,6 +1,8 @@
-"""Finds proxies that lie beside a recording's files but were not given. They serve its analysis, and nothing else."""
+"""Finds the proxy that may be analysed in place of a recording's file: one that was given, or that lies beside it."""
 
 from dataclasses import dataclass
+from math import isclose
+from pathlib import Path
 
 import numpy as np
 
@@ -14,6 +16,7 @@ from linecut.wide.chunks import PictureChunk
 
 FEWEST_LINES = 540
 FACE_PIXELS = 48  # from brow to chin, in which lips can be measured
+SAME_SHAPE = 0.01  # the share by which two aspect ratios may differ. With more, black bars would misplace every face.
 
 
 @dataclass(frozen=True)
@@ -28,12 +31,21 @@ class Proxied:
 
 
 def find_proxy(media: Media, run: Run) -> Proxied | None:
-    for path in [] if media.proxy else proxies_beside(media.path):
-        alone, paired = (
-            catalogue(paths, run.cache, TakeOptions(), run.workers).media for paths in ([path], [media.path, path])
-        )
-        if alone and alone[0].picture and any(each.proxy == path for each in paired):
-            lines = alone[0].picture.display_size[1]
-            if lines >= FEWEST_LINES:
-                return Proxied(media.with_proxy(alone[0]), lines)
+    """Find a proxy that has enough lines, and the original's shape."""
+
+    def probed(*paths: Path) -> tuple[Media, ...]:
+        return catalogue(paths, run.cache, TakeOptions(), run.workers).media
+
+    assert media.picture
+    width, height = media.picture.display_size
+    for path in [media.proxy] if media.proxy else [] if media.chapters else proxies_beside(media.path):
+        if not (alone := probed(path)) or not alone[0].picture:
+            continue
+        across, lines = alone[0].picture.display_size
+        if lines < FEWEST_LINES or not isclose(across / lines, width / height, rel_tol=SAME_SHAPE):
+            continue
+        if media.proxy:
+            return Proxied(media, lines)
+        if any(each.proxy == path for each in probed(media.path, path)):
+            return Proxied(media.with_proxy(alone[0]), lines)
     return None

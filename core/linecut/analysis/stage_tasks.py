@@ -52,7 +52,7 @@ class StageTasks:
     def __init__(self, run: Run, options: StageOptions, models: Sequence[Model]) -> None:
         self._scheduler, self._cache, self._options, self._models = Scheduler(run), run.cache, options, models
         self._run = run
-        self._proxied: dict[str, Media] = {}  # by fingerprint, the files whose picture is read from a proxy beside them
+        self._proxied: dict[str, Media] = {}  # by fingerprint, the files whose picture is read from a proxy
 
     def chunks(self, recording: Recording, saliency_key: str | None) -> Chunks:
         """Run the models over the recording. `saliency_key` stands for the content of the user's saliency model."""
@@ -64,6 +64,7 @@ class StageTasks:
                 saliency[id] = self._start(self._picture_tasks(each, Maps, function, saliency_key, model, model))
         sound = [self._start(self._sound_tasks(part, recording.rate)) for part in recording.parts]
         proxies = {id: self._proxy(each) for id, each in files.items()}
+        files = {id: each.without_proxy() for id, each in files.items()}
         scans = {
             id: self._start(self._scan_tasks(proxy.media if proxy else files[id])) for id, proxy in proxies.items()
         }
@@ -96,12 +97,13 @@ class StageTasks:
         return list(map(self._scheduler.result, jobs))
 
     def _as_read(self, media: Media) -> Media:
-        return self._proxied.get(media.fingerprint, media)
+        return self._proxied.get(media.fingerprint) or media.without_proxy()
 
     def _proxy(self, media: Media) -> Proxied | None:
-        """Find a proxy beside a file, unless the scan of the file itself has begun."""
-        entry = self._scan_tasks(media)[0].entry
-        return None if entry and entry.path.exists() else find_proxy(media, self._run)
+        """Find a proxy to try, unless there is no choice or the scan of the file itself has begun."""
+        original = media.without_proxy()
+        entry = self._scan_tasks(original)[0].entry
+        return None if original.proxy or (entry and entry.path.exists()) else find_proxy(media, self._run)
 
     def _picture(self, media: Media, proxy: Proxied | None, jobs: list[Future[PictureChunk]]) -> list[PictureChunk]:
         """Wait for a file's scan. If that was of a proxy which proves too small or damaged, scan the original."""
