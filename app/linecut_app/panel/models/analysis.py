@@ -37,9 +37,9 @@ def _key(sources: Sources) -> tuple[object, ...]:
     return sources.script, sources.media, sources.options
 
 
-def _take_count(scenes: Sequence[Scene]) -> int:
-    """Count the takes that hold a line. Cutaways come only at the end."""
-    return len({reading.take.id for scene in scenes for reading in scene.readings})
+def _take_ids(scenes: Sequence[Scene]) -> set[str]:
+    """Give the ids of the takes that hold a line. Cutaways come only at the end."""
+    return {reading.take.id for scene in scenes for reading in scene.readings}
 
 
 def _brings_takes(new: Sequence[Scene], old: Sequence[Scene]) -> bool:
@@ -64,13 +64,13 @@ def _get_ready() -> None:
     main_language(["This loads the model that tells the language of a script."])
 
 
-def _analyse(folder: Path, sources: Sources, shown: int, report: Report) -> bool:
+def _analyse(folder: Path, sources: Sources, shown: set[str], report: Report) -> bool:
     """Analyse, in the child process. Returns whether the snapshot changed at the end."""
     project = Project(folder)
     entry = snapshot(project, sources)
 
     def so_far(scenes: list[Scene]) -> None:
-        if _take_count(scenes) > shown:
+        if _take_ids(scenes) > shown:  # the cut on show must not lose a take, even for a while
             entry.save(packed(scenes))
             report(_MORE_TAKES)
 
@@ -154,7 +154,7 @@ class Analysis:
         self.cancel()
         if self.sources:
             self.running, self.problem, self._analysed_with = True, "", self._relevant_decisions()
-            work = partial(_analyse, self._project.folder, self.sources, _take_count(self.scenes))
+            work = partial(_analyse, self._project.folder, self.sources, _take_ids(self.scenes))
             self.child = self._runner.child(work, self._on_report, self._finished, self._failed, self._ready)
             self._ready = None
             self._session.notify(Change.PROGRESS)
