@@ -98,6 +98,7 @@ class View:
     softness: float = 0.0  # 0 is in focus, 1 far out
     shake: float = 0.0  # 0 is steady, 1 unusable
     closeness: float = 0.0  # what `size` was read from: about the height of the subject's face
+    scanned: bool = True  # False while its picture has not been looked at, so that nothing else here is known
 
     @property
     def visible(self) -> frozenset[str]:

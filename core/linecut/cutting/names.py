@@ -47,5 +47,7 @@ def describe(reading: Reading, among: Sequence[Reading] = ()) -> str:
     view, name = reading.view, reading_names(among or [reading])[reading.id]
     if not reading.camera:
         return f"{name} (sound only)"
+    if not view.scanned:
+        return name
     size = SIZE_NAMES[view.size] if view.size else "no face"
     return f"{name} ({size} of {' and '.join(sorted(view.visible))})" if view.visible else f"{name} ({size})"

@@ -68,11 +68,10 @@ def label_views(files: Sequence[CameraFile], people: Sequence[Named]) -> list[li
     views = []
     for file in files:
         cast, bursts = _cast(file, people), file.scan.bursts.mean(axis=1)
-        views.append(
-            steady_sizes(
-                [_view(file.scan, bursts, cast, cue) if len(file.scan.glances) else View() for cue in file.cues]
-            )
-        )
+        if len(file.scan.glances):
+            views.append(steady_sizes([_view(file.scan, bursts, cast, cue) for cue in file.cues]))
+        else:
+            views.append([View(scanned=False)] * len(file.cues))
     return views
 
 

@@ -52,14 +52,13 @@ class LinedScript:
     def __init__(self, scene: Scene, lines: Sequence[Line], analysed: Scene) -> None:
         """`lines` has the omitted ones too. The takes are ordered as `analysed`, so that no correction moves one."""
         angles = _angles(scene)
-        self._unscanned = bool(scene.provisional and not scene.people)  # the first take comes before its faces
         setups = [[angles[each] for each in setup if each in angles] for setup in _setups(angles | _angles(analysed))]
 
         self.columns: list[Column] = []
         self.colours: dict[str, str] = {}  # by take id
         cells: dict[int, dict[int, list[Reading]]] = defaultdict(lambda: defaultdict(list))
         for group, members in enumerate(filter(None, setups)):
-            setup = "" if self._unscanned else _usual_shot(members[0])
+            setup = _usual_shot(members[0]) if members[0][0].view.scanned else ""
             for number, own in enumerate(members):
                 take, camera = own[0].take, own[0].camera
                 for reading in sorted(own, key=lambda each: each.start):
@@ -130,7 +129,7 @@ class LinedScript:
 
     def shot(self, reading: Reading) -> str:
         """Name a reading's shot, such as "CU RAY"."""
-        return "…" if self._unscanned and reading.camera else _shot_name(reading)
+        return _shot_name(reading) if reading.view.scanned else "…"
 
     def name(self, reading: Reading) -> str:
         place = self.place_of(reading)
