@@ -1,13 +1,14 @@
 """The cut while takes are still being analysed."""
 
 from dataclasses import replace
+from fractions import Fraction
 from pathlib import Path
 
 import pytest
 
 import linecut
 from handling import press
-from linecut.analysis.scene_cache import packed
+from linecut.analysis.scene_cache import packed, unpacked
 from linecut.anchors import Anchor
 from linecut.editing import Editor, differing_lines
 from linecut.editing import operations as op
@@ -22,6 +23,7 @@ from linecut.project.records import Correction
 from linecut.scene import TakesIn, View
 from linecut.timelines.layout import event_at, visible
 from linecut_app.panel import status
+from linecut_app.panel.models import analysis
 from linecut_app.panel.models.analysis import snapshot
 from linecut_app.panel.models.corrections import CorrectionsModel
 from linecut_app.panel.models.gestures import Gestures
@@ -151,6 +153,37 @@ def test_a_line_that_was_moved_before_any_take_had_it_is_cut_in(tmp_path):
     assert not [note for note in model.notes() if "Line 6" in note]
 
 
+def test_a_changed_cut_takes_the_format_of_most_takes_and_not_that_of_the_first(tmp_path):
+    take, [camera] = WHOLE.takes[0], WHOLE.takes[0].cameras
+    picture = replace(camera.media.picture, rate=Fraction(50), width=3840, height=2160)
+    camera = replace(camera, media=replace(camera.media, picture=picture))
+    odd = replace(take, cameras=(camera,), microphones=tuple(replace(each, source=camera) for each in take.microphones))
+    readings = tuple(replace(each, take=odd, camera=camera) if each.take is take else each for each in WHOLE.readings)
+    whole = replace(WHOLE, takes=(odd, *WHOLE.takes[1:]), readings=readings)
+    model = opened(tmp_path, 1, whole)
+    model.note_taker.give("lock line 5")
+    assert model.session.edit.format.rate == 50
+    hand_over(model, whole)
+    assert model.session.edit.format == Editor(WHOLE).format
+    assert takes_in(model.session)[4] == "A001" and len(set(takes_in(model.session))) > 2
+
+
+def test_added_takes_are_handed_over_only_with_all_those_on_show(tmp_path, monkeypatch):
+    def scenes_found(sources, decisions, run):
+        others = tuple(each for each in WHOLE.readings if each.take is not WHOLE.takes[0])
+        for scene in (replace(so_far(5), takes=WHOLE.takes[1:], readings=others), so_far(2), so_far(3)):
+            run.so_far([scene])
+        return [WHOLE]
+
+    def report(message):
+        handed.append([take.name for take in unpacked(snapshot(Project(tmp_path), SOURCES).load())[0].takes])
+
+    handed = []
+    monkeypatch.setattr(analysis, "undecided_scenes", scenes_found)
+    analysis._analyse(tmp_path, SOURCES, {take.id for take in WHOLE.takes[:2]}, report)
+    assert handed == [["A001", "A002", "A003"]]
+
+
 def test_a_change_that_is_made_while_takes_are_being_cut_in_is_kept(tmp_path):
     model = opened(tmp_path, 2)
     session = model.session
@@ -200,11 +233,13 @@ def test_takes_wait_for_playback_and_move_neither_selection_nor_scroll(qtbot, op
 
 def test_a_take_without_its_faces_raises_no_alarm_and_its_faces_wait_for_the_editor_too(tmp_path):
     first, model = so_far(1), PlainPanelModel(tmp_path)
-    hand_over(model, replace(first, people=(), readings=tuple(replace(each, view=View()) for each in first.readings)))
+    readings = tuple(replace(each, view=View(scanned=False)) for each in first.readings)
+    hand_over(model, replace(first, people=(), readings=readings))
     session = model.session
     assert (session.edit.missing, session.state.cast.notice, model.cast_notes()) == ((), "", [])
     assert not any(row.shortfall for row in session.lined_script.rows)
     assert session.lined_script.shot(session.chosen[0]) == "…"
+    assert not [each.reason for each in session.explanation().lines if "no face" in each.reason]
     model.analysis.editor_is_busy = lambda: True
     hand_over(model, first)
     assert not session.scene.people

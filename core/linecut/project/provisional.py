@@ -7,7 +7,8 @@ from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
 
-from linecut.edit import Edit, PlacedLine
+from linecut.assistant.conform import conformed
+from linecut.edit import Edit, Format, PlacedLine
 from linecut.editing import Cut, Editor
 from linecut.editing.operations import Recut, Restore
 from linecut.errors import LinecutError
@@ -44,15 +45,29 @@ def caught_up(stored: Cut, editor: Editor) -> Cut:
     cut, mark = editor.carried(stored), mark_for(editor.scene)
     if mark_on(stored) in ("", mark):
         return cut
-    numbers = [each.line.number for each in stored.edit.lines if not each.lifted]
-    if not (stored.touched or stored.paced) and numbers == sorted(each.line.number for each in stored.edit.lines):
+    if not _is_changed(stored):
         return with_mark(editor.first_cut(cut.style), mark)
+    cut = replace(cut, edit=_reformatted(cut.edit, editor.format))
     # Without a script, later takes bring more lines. These count as dropped once the cut is carried.
     dropped = {line.id for line in stored.dropped}
     if new := [line.number for line in cut.dropped if line.id not in dropped]:
         with suppress(LinecutError):  # the cut's notes then name them
             cut = editor.apply(cut, Restore(new)).cut
     return with_mark(editor.carried(_recut_around_changes(cut, editor)), mark)
+
+
+def _is_changed(cut: Cut) -> bool:
+    """Tell whether a cut holds anything of the editor's, also on lines that have been released since."""
+    lines = cut.edit.lines
+    numbers, lifted = [each.line.number for each in lines], any(each.lifted for each in lines)
+    return bool(cut.touched or cut.paced or cut.edit.titles or lifted or numbers != sorted(numbers))
+
+
+def _reformatted(edit: Edit, form: Format) -> Edit:
+    """Move a cut from the rate and size of its first takes to the scene's. A format that no shot has is a host's."""
+    own, wanted = ((each.rate, (each.width, each.height)) for each in (edit.format, form))
+    filmed = {(picture.rate, picture.display_size) for each in edit.picture if (picture := each.media.picture)}
+    return conformed(edit, form) if own != wanted and (own in filmed or not filmed) else edit
 
 
 def _recut_around_changes(cut: Cut, editor: Editor) -> Cut:

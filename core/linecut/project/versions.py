@@ -37,9 +37,8 @@ class Versions:
 
     def __init__(self, project: Project, editor: Editor) -> None:
         self.project, self.editor = project, editor
-        self._finished: tuple[str, Cut] | None = (
-            None  # a provisional cut's file, and what the whole analysis made of it
-        )
+        # A provisional cut's file, and what the whole analysis made of it.
+        self._finished: tuple[str, Cut] | None = None
 
     def current(self) -> Cut | None:
         """Read the cut that is being worked on, or None if none was ever stored.
