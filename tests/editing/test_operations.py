@@ -201,6 +201,14 @@ def test_an_insert_lands_on_its_word_and_can_be_moved_resized_replaced_and_remov
     assert all(editor.findings(each) == () and each.edit.sound == cut.edit.sound for each in (moved, removed))
 
 
+def test_a_re_cut_spares_every_line_that_a_removed_shot_lay_over(editor, first):
+    cut = editor.note(first, 'cut to M008 on "roof" for 3 s').cut
+    [insert], under = filter(editor.is_insert, cut.edit.picture), [each.kept for each in cut.edit.lines]
+    released = replace(cut.edit, lines=tuple(replace(each, kept=False) for each in cut.edit.lines))
+    removed = editor.apply(replace(cut, edit=released), op.RemoveShot(insert.record_in)).cut
+    assert [each.kept for each in removed.edit.lines] == under and sum(under) > 1
+
+
 def test_cutting_to_a_take_of_the_speaker_brings_its_sound(editor, take):
     before = take("line 4 from A003", 4)
     answer = editor.note(before, 'cut to A005 on "bills" for 1 s')

@@ -79,9 +79,7 @@ class Cutter:
         self.levels, self.checker = self._undivided.levels, Checker(scene)
         self._edges: dict[Hashable, Edges | None] = {}
         self._divided: tuple[dict[int, Edges], _Rows] = {}, self._undivided  # the latest
-        self._latest: tuple[tuple[Style, Choices], _Solution] | None = (
-            None  # the last cut, which is often explained next
-        )
+        self._latest: tuple[tuple[Style, Choices], _Solution] | None = None  # which is often explained next
 
     def cut(self, style: StyleLike, choices: Choices = NO_CHOICES, *, alternates: int = 0) -> Edit:
         """Make the best cut in a style, with up to `alternates` runners-up above each line.

@@ -256,7 +256,8 @@ class RemoveShot:
             each.media == shot.media and each.record_in <= self.frame < each.record_out for each in main_shots(edit)
         ):
             raise LinecutError(f"No other picture can play in place of {revision.coverage.name_of(shot)} there.")
-        return revision.touching(edit, [revision.line_at(self.frame)]), f"Took out {revision.coverage.name_of(shot)}."
+        said = f"Took out {revision.coverage.name_of(shot)}."
+        return revision.touching(edit, _lines_under(revision, _span(shot))), said
 
 
 def _lines_under(revision: Revision, span: Frames) -> Sequence[PlacedLine]:
