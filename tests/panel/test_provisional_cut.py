@@ -101,6 +101,7 @@ TOUCHES = {
     "hold": "hold 0.5 s longer after line 5",
     "lift": f'lift "{" ".join(WHOLE.lines[6].words[-3:])}" from line 7',
     "roll": roll,
+    "style": "recut lines 4-5 in paper-fast",
 }
 
 

@@ -62,6 +62,8 @@ class Recut:
         said = f"Cut {'the scene' if self.lines is None else numbered(free)} again"
         said += f" in the style {style.name}" if style.name and style != cut.style else ""
         said += f", and left {numbered(spared)} alone." if spared else "."
+        if self.lines is not None and style != cut.style and scene.provisional:
+            return revision.touching(edit, free), said  # or the next takes would put them back in the cut's own style
         return replace(cut, edit=edit, style=style if self.lines is None else cut.style), said
 
 
