@@ -5,8 +5,6 @@ from itertools import product
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from linecut.align.matcher import Matcher
 from linecut.analysis.take_order import transcription_order
@@ -91,12 +89,10 @@ def test_warping_finds_the_cheapest_path_and_leaves_out_no_frame(rows, columns):
         assert np.isin(np.diff(path, axis=0), (0, 1)).all()
 
 
-@settings(derandomize=True, max_examples=40, deadline=None)
-@given(st.lists(st.integers(1, 300), max_size=70))
-def test_each_take_waits_only_for_longer_neighbours_that_come_before_it(lengths):
-    order = transcription_order(dict(enumerate(lengths)))
-    assert sorted(order) == list(range(len(lengths)))
+@pytest.mark.parametrize("count", [0, 1, 3, 15, 16, 17, 70])
+def test_each_take_waits_only_for_neighbours_before_it_and_later_takes_change_nothing(count):
+    order = transcription_order(range(count))
+    assert sorted(order) == list(range(count)) and order.items() <= transcription_order(range(99)).items()
     for place, (take, earlier) in enumerate(order.items()):
-        assert set(earlier) <= set(list(order)[:place]) and len(earlier) in (0, 2, 4, 8)
-        assert all(abs(other - take) < 16 and lengths[other] >= lengths[take] for other in earlier)
-    assert sum(not earlier for earlier in order.values()) <= 2 + len(lengths) // 8
+        assert set(earlier) <= set(list(order)[:place]) and all(0 < take - other < 16 for other in earlier)
+    assert sum(not earlier for earlier in order.values()) <= 2 + count // 8

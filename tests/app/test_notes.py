@@ -59,7 +59,7 @@ def test_every_kind_of_note_changes_the_cut_and_leaves_the_version(demo, job, pr
         [said] = current.note(text)
         assert current.cut.edit != before.edit and ("Check" not in said or text.startswith("sound")), said
         current.undo()
-    assert length(linecut_json("note", *job, "-m", notes[-3])) < length(first) - 2
+    assert length(linecut_json("note", *job, "-m", notes[-3])) < round(length(first) - 2, 1)
     assert played(linecut_json("saved", "assembly", "--project", project)) == played(first)
 
 

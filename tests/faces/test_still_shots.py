@@ -1,15 +1,26 @@
 """A locked-off shot in which nothing changes is looked at less, and what does change is still seen."""
 
+from dataclasses import replace
+from fractions import Fraction
+
 import cv2
 import numpy as np
 import pytest
 
+from linecut.faces.active_speaker import check_mouths
 from linecut.faces.bursts import tells_speech_from_rest
+from linecut.faces.excerpts import Feed
 from linecut.faces.heads import Head
+from linecut.faces.naming import name_people
 from linecut.faces.quality import is_unchanged
+from linecut.faces.sampling import plan
+from linecut.labels.views import label_views
+from linecut.media.probe import probe
+from linecut.timecode import SECOND, Span
+from media_files import babble, write_wav
 from studio import Role, dressed_set, film, label
 
-LINES = ["RAY", "NORA"] * 11
+LINES = ["RAY", "NORA"] * 13
 
 
 def test_a_still_single_is_sampled_ever_less_and_an_absence_of_seven_seconds_is_seen(cast, tmp_path):
@@ -17,9 +28,20 @@ def test_a_still_single_is_sampled_ever_less_and_an_absence_of_seven_seconds_is_
     shot = film(tmp_path / "a.mp4", roles, LINES, lines=270, gop=25)
     glances, bursts = shot.scan.glances, shot.scan.bursts[:, 0]
     assert 4 < np.diff(glances[glances < 33]).max() <= 6.3
-    assert np.count_nonzero((bursts > 20) & (bursts < 33)) <= 1
+    speech = [Span(round(cue.start * SECOND), round(cue.end * SECOND)) for cue in shot.cues]
+    assert len(bursts) < len(plan(range(58), float(shot.media.duration), speech).bursts)
     [views] = label([shot])
-    assert [view.visible == {"RAY"} for view in views] == [True] * 15 + [False] * 3 + [True] * 4
+    assert [view.visible == {"RAY"} for view in views] == [True] * 15 + [False] * 3 + [True] * 8
+
+
+def test_twins_in_long_still_takes_are_told_apart_by_a_closer_look(cast, tmp_path):
+    sound = Feed(probe(write_wav(tmp_path / "a.wav", babble(60))), (0,), Fraction(0))
+    takes = [film(tmp_path / f"{n}.mp4", [Role(cast("RAY"), n)], LINES, lines=270, gop=25) for n in ("RAY", "NORA")]
+    takes = [replace(take, cues=[replace(cue, sound=sound) for cue in take.cues]) for take in takes]
+    people = name_people(takes, (), (), lambda excerpts: [check_mouths(each, ()).faces for each in excerpts])
+    assert [{view.visible for view in views} for views in label_views(takes, people)] == [
+        {frozenset([name])} for name in ("RAY", "NORA")
+    ]
 
 
 def test_only_the_people_may_move_in_an_unchanged_picture():

@@ -65,7 +65,7 @@ def test_the_panel_offers_the_folders_idioms_and_tells_of_a_broken_file(config, 
     window, told = open_window(small_shoot().scene()), []
     assert "mine" in window.workspace.builder.library._names
     monkeypatch.setattr(window.panel_model.session, "show_error", told.append)
-    monkeypatch.setattr(application, "Window", lambda project: window)
+    monkeypatch.setattr(application, "Window", lambda project, settings: window)
     for name in ("application", "collect_garbage_when_idle", "run_window"):
         monkeypatch.setattr(application, name, lambda *_: None)
     application.run(window.panel_model.project, lambda panel_model: None)

@@ -41,7 +41,7 @@ def deaf_address():
         yield f"tcp://127.0.0.1:{deaf.getsockname()[1]}"
 
 
-def test_a_cluster_that_loses_a_worker_gives_the_same_cut(demo, project, faults, takes, tmp_path, monkeypatch):
+def test_a_cluster_that_loses_a_worker_gives_the_same_cut(demo, faults, takes, tmp_path, monkeypatch):
     from distributed import Client
 
     bad = write_wav(takes[0].with_name("bad.wav"), babble(1))
@@ -73,7 +73,7 @@ def test_a_cluster_that_loses_a_worker_gives_the_same_cut(demo, project, faults,
     assert command.pid not in {pid for _, _, pid in faults.opened()}
     assert len({pid for *what, pid in faults.opened() if what == ["hear", takes[0].name]}) == 2
     bad.unlink()
-    assert cut == linecut_json("cut", demo.script, *takes, "--project", project)
+    assert cut == linecut_json("cut", demo.script, *takes, "--project", tmp_path / "local")
     # One cache serves both ways of working, and the project does not know the address.
     monkeypatch.setattr("linecut.workers.pool.Workers._run", pytest.fail)
     assert linecut_json(*job) == linecut_json(*job, "--cluster", address) == cut

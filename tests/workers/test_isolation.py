@@ -101,7 +101,8 @@ def test_the_cut_is_the_same_in_any_order_with_any_number_of_workers(demo, proje
     def results(files, *options):
         return [linecut_json(command, demo.script, *files, *options) for command in ("analyze", "cut")]
 
-    expected = results(takes, "--project", project)
+    shutil.rmtree(project)  # which heard these takes after others
+    expected = results(takes, "--project", project, "--workers", 1)
     shutil.rmtree(project)
     # Four workers hear two takes with two threads each.
     assert results(takes[::-1], "--project", project, "--workers", 4) == expected

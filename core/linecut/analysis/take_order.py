@@ -1,24 +1,20 @@
 """The order in which takes are transcribed, and which earlier ones each may take its words from."""
 
-from collections.abc import Mapping
-from itertools import pairwise
+from collections.abc import Sequence
 
 from linecut.footage import Take
 
-_NEIGHBOURS = 16  # takes, at most, that share examples: those shot one after another are of one scene
+_NEIGHBOURS = 16  # takes that share examples: those shot one after another are of one scene
 _ROUNDS = (2, 4, 8)  # how many of them are done when each round ends; the first are recognised whole
 
 
-def transcription_order(seconds: Mapping[Take, float]) -> dict[Take, list[Take]]:
+def transcription_order(takes: Sequence[Take]) -> dict[Take, list[Take]]:
     """Order the takes, which are given as they were shot, and list for each those whose transcripts it waits for.
 
-    The longest come first, since they hold the whole scene. None of this depends on the number of workers, so
-    neither do the results.
+    That depends neither on the number of workers nor on later takes, so neither do the transcripts.
     """
-    takes, groups = list(seconds), -(-len(seconds) // _NEIGHBOURS)
-    earlier: dict[Take, list[Take]] = {}
-    for first, last in pairwise(len(takes) * group // max(1, groups) for group in range(groups + 1)):
-        group = sorted(takes[first:last], key=lambda take: -seconds[take])
-        for place, take in enumerate(group):
-            earlier[take] = group[: max((count for count in _ROUNDS if count <= place), default=0)]
-    return {take: earlier[take] for take in sorted(earlier, key=lambda take: (len(earlier[take]), -seconds[take]))}
+    earlier = {}
+    for number, take in enumerate(takes):
+        place = number % _NEIGHBOURS
+        earlier[take] = list(takes[number - place :][: max((done for done in _ROUNDS if done <= place), default=0)])
+    return dict(sorted(earlier.items(), key=lambda item: len(item[1])))

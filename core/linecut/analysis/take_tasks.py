@@ -66,7 +66,7 @@ class TakeTasks:
         }
         cached = [take for take in takes if entries[take].path.exists()]
         new = len(takes) - len(cached)
-        order = transcription_order({take: _sound_seconds(take) for take in takes})
+        order = transcription_order(takes)
         at_once = min(new, sum(not earlier for earlier in order.values()))
 
         def start(take: Take, among: int) -> Future[Transcript]:

@@ -175,6 +175,7 @@ def _timings(
 
     The takes are laid far apart on one clock, so that all are timed at once.
     """
+    take_of = take_of.astype(np.int64)  # NumPy's integers have 32 bits on Windows
     start, line, end = keys[0] + take_of * _APART, keys[1], keys[2] + take_of * _APART
     begins = _groups(start, line, end)
     firsts, group = np.flatnonzero(begins), np.cumsum(begins) - 1
@@ -185,9 +186,8 @@ def _timings(
     spoken_before = np.where(opens, first, np.roll(np.maximum.accumulate(ends), 1))
     spoken_after = np.where(np.roll(opens, -1), last, np.roll(starts, -1))
     chatter = (scene.surroundings[each.id].chatter if each.id in scene.surroundings else () for each in takes)
-    talk = np.array([(a + n * _APART, b + n * _APART) for n, own in enumerate(chatter) for a, b in own], int).reshape(
-        -1, 2
-    )
+    spans = [(a + n * _APART, b + n * _APART) for n, own in enumerate(chatter) for a, b in own]
+    talk = np.array(spans, np.int64).reshape(-1, 2)
     talk_before = np.maximum(_latest_end(talk, starts), first)
     talk_after = np.minimum(-_latest_end(-talk[:, ::-1], -ends), last)
     long_talk = talk[talk[:, 1] - talk[:, 0] > TALKED_OVER]

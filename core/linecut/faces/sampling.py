@@ -25,6 +25,7 @@ class Plan:
     bursts: np.ndarray  # when each starts
     burst_frames: int
     spacing: float  # the least seconds between glances
+    plenty: bool  # there are more bursts than any file needs
     keys: np.ndarray
     speech: np.ndarray  # the starts and ends of the phrases, in order
 
@@ -109,5 +110,11 @@ def plan(key_times: Sequence[float], duration: float, speech: Sequence[Span]) ->
     starts += bursts(pauses, int(duration / (PAUSE_SPACING if phrases else SILENCE_SPACING)), FEWEST_IN_PAUSES)
     plenty = len(starts) > FEWEST_IN_SPEECH + FEWEST_IN_PAUSES + 1  # then each can be a frame shorter
     return Plan(
-        glances, np.sort(starts), round(BURST_SECONDS / BURST_STEP) + (not plenty), spacing, keys, np.ravel(phrases)
+        glances,
+        np.sort(starts),
+        round(BURST_SECONDS / BURST_STEP) + (not plenty),
+        spacing,
+        plenty,
+        keys,
+        np.ravel(phrases),
     )

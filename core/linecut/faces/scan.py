@@ -77,7 +77,7 @@ class _Scanner:
 
     def wants_burst(self, time: Fraction) -> bool:
         """Tell whether a burst could add to what is known: of anyone's lips, or of the camera's shake."""
-        if not self._still_seconds or not self._bursts or not (lips := self._tracker.lips):
+        if not (self._plan.plenty and self._still_seconds and self._bursts and (lips := self._tracker.lips)):
             return True
         if self._plan.is_cheap(time) and time - self._bursts[-1][0] >= STILL_BURST_SPACING:
             return True
