@@ -65,7 +65,7 @@ class _Scanner:
         self._bars = np.inf
 
     def can_skip(self, time: Fraction, later: Iterable[Fraction]) -> bool:
-        """Tell whether a glance can wait for a later one that costs no more.
+        """Tell whether a glance can wait for a later one, which in a still shot must cost no more.
 
         The longer nothing has changed, the fewer glances will do.
         """
@@ -73,7 +73,7 @@ class _Scanner:
         most = STILL_SPACING if cheap else STILL_SPACING_BETWEEN_KEYS
         wait = np.clip(self._still_seconds, SETTLED_SPACING * plan.spacing, most * plan.spacing)
         soon = takewhile(lambda each: each - self.time <= wait, later)
-        return self._settled and any(plan.is_cheap(each) or not cheap for each in soon)
+        return self._settled and any(plan.is_cheap(each) or not (cheap and self._still_seconds) for each in soon)
 
     def wants_burst(self, time: Fraction) -> bool:
         """Tell whether a burst could add to what is known: of anyone's lips, or of the camera's shake."""
