@@ -23,11 +23,15 @@ MOUTH_MARGIN = 0.15  # lips part before a phrase and close after it
 class Plan:
     glances: np.ndarray
     bursts: np.ndarray  # when each starts
-    burst_frames: int
     spacing: float  # the least seconds between glances
     plenty: bool  # there are more bursts than any file needs
     keys: np.ndarray
     speech: np.ndarray  # the starts and ends of the phrases, in order
+
+    @property
+    def burst_frames(self) -> int:
+        """With plenty of bursts, each can be a frame shorter."""
+        return round(BURST_SECONDS / BURST_STEP) + (not self.plenty)
 
     def is_cheap(self, time: Fraction) -> bool:
         """Tell whether a time is at a key frame, or just after one."""
@@ -108,13 +112,5 @@ def plan(key_times: Sequence[float], duration: float, speech: Sequence[Span]) ->
     cheap = np.union1d(keys, glances)
     starts = bursts(phrases, int(duration / SPEECH_SPACING), FEWEST_IN_SPEECH)
     starts += bursts(pauses, int(duration / (PAUSE_SPACING if phrases else SILENCE_SPACING)), FEWEST_IN_PAUSES)
-    plenty = len(starts) > FEWEST_IN_SPEECH + FEWEST_IN_PAUSES + 1  # then each can be a frame shorter
-    return Plan(
-        glances,
-        np.sort(starts),
-        round(BURST_SECONDS / BURST_STEP) + (not plenty),
-        spacing,
-        plenty,
-        keys,
-        np.ravel(phrases),
-    )
+    plenty = len(starts) > FEWEST_IN_SPEECH + FEWEST_IN_PAUSES + 1
+    return Plan(glances, np.sort(starts), spacing, plenty, keys, np.ravel(phrases))

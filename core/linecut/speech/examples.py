@@ -15,6 +15,7 @@ from rapidfuzz.distance import Levenshtein
 from scipy.ndimage import uniform_filter1d
 
 from linecut.speech.phonemes import phonemes_of
+from linecut.speech.phrase_edges import is_break
 from linecut.speech.transcript import FRAME_RATE, Frames, Signal, TimedWord, Transcript, is_hallucinated
 from linecut.speech.voice_activity import audible_frames
 from linecut.speech.warping import Warping
@@ -107,7 +108,7 @@ class Examples:
         edges = np.r_[0, np.cumsum(counts)]
         if not (total := min(edges[-1], _MOST_STEPS // 2)):
             return
-        breaks = edges[[0, *(n for n, (a, b) in enumerate(pairwise(words), 1) if _is_break(a, b)), -1]]
+        breaks = edges[[0, *(n for n, (a, b) in enumerate(pairwise(words), 1) if is_break(a, b)), -1]]
         near = breaks[:, None] + np.arange(-_EDGE, _EDGE + 1)
         starts, ends = np.isin(np.arange(total), near[:-1]), np.isin(np.arange(total), near[1:] - 1)
         owners = np.repeat(np.arange(len(words)), counts)[:total]
@@ -149,10 +150,6 @@ class Examples:
         a, b = ([each for word in words for each in phonemes_of(word.text, self.language)] for words in (one, other))
         differing, longest = Levenshtein.distance(a, b), max(len(a), len(b), 1)
         return 1 - differing / longest if differing <= round(_MISHEARD * longest) else 0
-
-
-def _is_break(first: TimedWord, second: TimedWord) -> bool:
-    return first.end < second.start or not first.text[-1:].isalnum()
 
 
 def _carried_over(example: _Example, steps: np.ndarray, frames: np.ndarray) -> list[TimedWord]:

@@ -29,7 +29,7 @@ def trim_to_speech(transcript: Transcript, odds: np.ndarray) -> Transcript:
     odds = _calibrated(transcript.words, odds)
     said, words = transcript.words, []
     for before, word, after in zip([None, *said], said, [*said[1:], None], strict=False):
-        opens, closes = _is_break(before, word), _is_break(word, after)
+        opens, closes = is_break(before, word), is_break(word, after)
         phonemes = len(phonemes_of(word.text, transcript.language)) if word.text else 0
         short = _shortened(word, phonemes, odds, opens=opens, closes=closes) if phonemes else word
         words.append(replace(short, speech=float(np.percentile(odds[short.start : short.end], 75))))
@@ -58,7 +58,7 @@ def _covered(words: Sequence[TimedWord], frames: int) -> np.ndarray:
     return covered
 
 
-def _is_break(first: TimedWord | None, second: TimedWord | None) -> bool:
+def is_break(first: TimedWord | None, second: TimedWord | None) -> bool:
     """Say whether other sound may lie between two words: there is a gap, or punctuation."""
     return not first or not second or first.end < second.start or not first.text[-1:].isalnum()
 
